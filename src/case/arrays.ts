@@ -1,0 +1,18 @@
+/** The element at an index that the caller knows to be in range. */
+export function at<Item>(items: ArrayLike<Item>, index: number): Item {
+  const item = items[index];
+  if (item === undefined) throw new RangeError(`There is no element ${index} among ${items.length}.`);
+  return item;
+}
+
+/** How many leading elements satisfy `isBefore`, which must be true of a prefix and false after it. */
+export function countWhile<Item>(items: ArrayLike<Item>, isBefore: (item: Item) => boolean): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,55 @@
+import { at, countWhile } from './arrays';
+
+/** When each frame appears, in seconds from frame 0, and when the last one ends. A frame is an index into it. */
+export interface FrameTable {
+  times: Float64Array;
+  duration: number;
+}
+
+// Timestamps are fractions, and sums of them miss whole seconds by rounding.
+const SLACK = 1e-6;
+
+export function steadyTable(frames: number, rate: number): FrameTable {
+  return { times: Float64Array.from({ length: frames }, (_, frame) => frame / rate), duration: frames / rate };
+}
+
+/** The frame on show at `time`. */
+export function frameAt({ times }: FrameTable, time: number): number {
+  return Math.max(0, countWhile(times, (start) => start <= time + SLACK) - 1);
+}
+
+/** When a frame appears. One past the last frame, as an interval's end can be, it is the duration. */
+export function timeOf({ times, duration }: FrameTable, frame: number): number {
+  return times[frame] ?? duration;
+}
+
+/** The first frame at or after each multiple of `spacing` seconds, each frame once. */
+export function framesEvery({ times }: FrameTable, spacing: number): number[] {
+  const frames: number[] = [];
+  let lastSlot = -1;
+  for (let frame = 0; frame < times.length; frame++) {
+    const slot = Math.floor((at(times, frame) + SLACK) / spacing);
+    if (slot > lastSlot) frames.push(frame);
+    lastSlot = slot;
+  }
+  return frames;
+}
+
+/** Tables laid end to end. */
+export function joinTables(tables: readonly FrameTable[]): FrameTable {
+  const times = new Float64Array(tables.reduce((frames, table) => frames + table.times.length, 0));
+  let frames = 0;
+  let duration = 0;
+  for (const table of tables) {
+    for (const time of table.times) times[frames++] = duration + time;
+    duration += table.duration;
+  }
+  return { times, duration };
+}
+
+/** Frames 0, `every`, 2 × `every`… or, without it, the first frame at or after each whole second. */
+export function chooseFrames(table: FrameTable, every?: number): number[] {
+  return every
+    ? Array.from({ length: Math.ceil(table.times.length / every) }, (_, line) => line * every)
+    : framesEvery(table, 1);
+}

@@ -1,0 +1,148 @@
+import type { EncodedPacket, EncodedPacketSink } from 'mediabunny';
+import { at, countWhile } from '../case/arrays';
+import type { PacketIndex } from './packet-index';
+import type { Orientation, Picture } from './picture';
+import type { FrameReader } from './recording';
+
+// Enough to keep the decoder busy, and few enough that a hardware decoder's small pool of frames lasts.
+const PACKETS_AHEAD = 3;
+
+export interface Track {
+  packets: EncodedPacketSink;
+  index: PacketIndex;
+  config: VideoDecoderConfig;
+  orientation: Orientation;
+}
+
+/** One pass of a decoder, forwards from a key frame. */
+class Run {
+  /** The earliest frame that this run can still give. */
+  wanted: number;
+  /** How many of the track's packets lie behind it. */
+  position: number;
+  failure: unknown;
+  private readonly decoder: VideoDecoder;
+  private readonly ready = new Map<number, VideoFrame>();
+  private readonly firstFrame: number;
+  private newest: number;
+  private wake = (): void => {};
+
+  constructor(
+    private readonly track: Track,
+    private next: EncodedPacket | null,
+    position: number,
+  ) {
+    this.position = position;
+    this.wanted = this.firstFrame = at(track.index.frameOfPacket, position);
+    this.newest = this.firstFrame - 1;
+    this.decoder = new VideoDecoder({
+      output: (pixels) => this.receive(pixels),
+      error: (error) => {
+        this.failure = error;
+        this.wake();
+      },
+    });
+    this.decoder.addEventListener('dequeue', () => this.wake());
+    this.decoder.configure(track.config);
+  }
+
+  async take(frame: number): Promise<VideoFrame> {
+    this.dropBefore(frame);
+    while (!this.ready.has(frame)) {
+      if (this.failure) throw this.failure;
+      if (this.newest > frame) throw new Error('The decoder passed over it.');
+      if (!this.next) {
+        await this.decoder.flush();
+        if (!this.ready.has(frame)) throw new Error('The file ends before it.');
+      } else if (this.decoder.decodeQueueSize < PACKETS_AHEAD) await this.feed(this.next);
+      else await new Promise<void>((resolve) => (this.wake = resolve));
+    }
+    const pixels = this.ready.get(frame) as VideoFrame;
+    this.ready.delete(frame);
+    this.wanted = frame + 1;
+    return pixels;
+  }
+
+  close(): void {
+    this.dropBefore(Infinity);
+    this.failure ??= new Error('The recording was closed.');
+    if (this.decoder.state !== 'closed') this.decoder.close();
+    this.wake();
+  }
+
+  private async feed(packet: EncodedPacket): Promise<void> {
+    const frame = at(this.track.index.frameOfPacket, this.position++);
+    // An open group's leading frames lean on the group before, which this run has not decoded.
+    if (frame >= this.firstFrame) {
+      // The frame's number rides in its timestamp, safe from rounding and from repeated times.
+      this.decoder.decode(
+        new EncodedVideoChunk({
+          type: frame === this.firstFrame ? 'key' : 'delta',
+          timestamp: frame - this.firstFrame,
+          data: packet.data,
+        }),
+      );
+    }
+    this.next = await this.track.packets.getNextPacket(packet);
+  }
+
+  private receive(pixels: VideoFrame): void {
+    // A file can lack its reordering data. Pictures still come out in the right order, so then they are counted.
+    this.newest = this.track.index.reordered ? this.firstFrame + pixels.timestamp : this.newest + 1;
+    if (this.newest < this.wanted) pixels.close();
+    else this.ready.set(this.newest, pixels);
+    this.wake();
+  }
+
+  private dropBefore(frame: number): void {
+    this.wanted = frame;
+    for (const [held, pixels] of this.ready) {
+      if (held >= frame) continue;
+      pixels.close();
+      this.ready.delete(held);
+    }
+  }
+}
+
+/** Decodes exact frames, carrying on from the last read unless a key frame is nearer. */
+export class TrackReader implements FrameReader {
+  private run: Run | undefined;
+  private closed = false;
+
+  constructor(private readonly track: Track) {}
+
+  async read(frame: number): Promise<Picture> {
+    try {
+      const key = this.keyFor(frame);
+      const { run } = this;
+      const carriesOn = run && !run.failure && frame >= run.wanted && key.packet <= run.position + PACKETS_AHEAD;
+      const pixels = await (carriesOn ? run : await this.restart(key)).take(frame);
+      return { pixels, orientation: this.track.orientation };
+    } catch (cause) {
+      this.run?.close();
+      throw new Error(`Frame ${frame} cannot be decoded: the recording is damaged there.`, { cause });
+    }
+  }
+
+  entryPoint(frame: number): number {
+    return Math.max(0, this.keyFor(frame).frame);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.run?.close();
+  }
+
+  private keyFor(frame: number): PacketIndex['keys'][number] {
+    const { keys } = this.track.index;
+    return at(keys, countWhile(keys, (key) => key.frame <= frame) - 1);
+  }
+
+  private async restart(key: PacketIndex['keys'][number]): Promise<Run> {
+    this.run?.close();
+    const packet = await this.track.packets.getKeyPacket(key.timestamp);
+    if (this.closed) throw new Error('The recording was closed.');
+    this.run = new Run(this.track, packet, key.packet);
+    return this.run;
+  }
+}

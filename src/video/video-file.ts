@@ -1,0 +1,91 @@
+import {
+  BlobSource,
+  EncodedPacketSink,
+  Input,
+  type InputVideoTrack,
+  MATROSKA,
+  MP4,
+  MPEG_TS,
+  QTFF,
+  WEBM,
+} from 'mediabunny';
+import { isCutOffMp4 } from './cut-off';
+import { TrackReader } from './decoder';
+import { indexPackets, type PacketFacts } from './packet-index';
+import { orientationOf } from './picture';
+import type { Recording } from './recording';
+
+// A day at 60 fps.
+const MAX_FRAMES = 5_184_000;
+// How far short of its stated length a Matroska file may end.
+const LENGTH_SLACK_SECONDS = 1;
+const CUT_OFF = 'is cut off: the recording or the copy did not finish. Copy it again from the recorder.';
+
+/** A reason that completes a sentence about the file. */
+class Refusal extends Error {}
+
+async function packetFacts(packets: EncodedPacketSink): Promise<PacketFacts[]> {
+  const facts: PacketFacts[] = [];
+  for await (const { timestamp, duration, type } of packets.packets(undefined, undefined, { metadataOnly: true })) {
+    if (facts.push({ timestamp, duration, isKey: type === 'key' }) > MAX_FRAMES) {
+      throw new Refusal(`has more than ${MAX_FRAMES.toLocaleString('en')} frames. Split it first.`);
+    }
+  }
+  return facts;
+}
+
+async function videoTrack(file: File, input: Input): Promise<InputVideoTrack> {
+  if (file.size === 0) throw new Refusal('is empty (0 bytes). Copy it again from the recorder.');
+  if (!(await input.canRead()))
+    throw new Refusal('is not a video that Trocar can read. It reads MP4, MOV, MKV, WebM and MPEG-TS.');
+  const format = await input.getFormat();
+  const isMp4 = format === MP4 || format === QTFF;
+  if (isMp4 && (await isCutOffMp4(file))) throw new Refusal(CUT_OFF);
+  const track = await input.getPrimaryVideoTrack();
+  if (!track) throw new Refusal('has no video in it.');
+  if (
+    !isMp4 &&
+    ((await input.getDurationFromMetadata()) ?? 0) > (await input.computeDuration()) + LENGTH_SLACK_SECONDS
+  ) {
+    throw new Refusal(CUT_OFF);
+  }
+  return track;
+}
+
+async function describe(file: File, input: Input): Promise<Recording> {
+  const track = await videoTrack(file, input);
+  const codec = await track.getCodec();
+  const config = await track.getDecoderConfig();
+  if (!codec || !config || !(await track.canDecode())) {
+    const name = codec?.toUpperCase() ?? `"${await track.getInternalCodecId()}"`;
+    throw new Refusal(`is ${name} video, which this browser cannot decode. Convert it to H.264.`);
+  }
+  const packets = new EncodedPacketSink(track);
+  const index = indexPackets(await packetFacts(packets));
+  if (!index) throw new Refusal('has no complete frame in it: it is cut off or damaged.');
+  const orientation = orientationOf(await track.getRotation(), await track.getFlip());
+  return {
+    table: index.table,
+    width: await track.getDisplayWidth(),
+    height: await track.getDisplayHeight(),
+    codec: codec === 'avc' ? 'h264' : codec,
+    soundStart: (await input.getPrimaryAudioTrack()) ? index.start : undefined,
+    reader: () => new TrackReader({ packets, index, config, orientation }),
+    close: () => input.dispose(),
+  };
+}
+
+/** Reads the file's index now, and its pictures from disk as they are asked for. */
+export async function openVideoFile(file: File): Promise<Recording> {
+  // Playlist formats are left out: they would fetch other addresses.
+  const input = new Input({ source: new BlobSource(file), formats: [MP4, QTFF, MATROSKA, WEBM, MPEG_TS] });
+  try {
+    return await describe(file, input);
+  } catch (cause) {
+    input.dispose();
+    throw new Error(
+      `${file.name} ${cause instanceof Refusal ? cause.message : 'cannot be read: it is cut off or damaged.'}`,
+      { cause },
+    );
+  }
+}
