@@ -1,0 +1,110 @@
+import { at } from '../case/arrays';
+import { messageOf } from '../case/errors';
+import { Grid } from '../case/grid';
+import type { SlotResult } from '../case/proposals';
+import type { FrameReading } from '../case/reading';
+import type { Picture } from '../video/picture';
+import type { Recording } from '../video/recording';
+import { type Engine, URGENCY } from './engine';
+import { type ReadOptions, Sequence } from './sequence';
+
+export interface AnalysisEvents {
+  /** Sent a few times a second, with how many frames were analysed in that time. */
+  progressed(results: SlotResult[], framesPerSecond: number): void;
+  failed(message: string): void;
+}
+
+const REPORT_MS = 400;
+// After a frame for the screen, how long the player gets to ask for another before whole-case work goes on.
+const GRACE_MS = 6;
+
+const sleep = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** One recording under one model: frames for the screen at once, and the whole grid in the gaps. */
+export class CaseAnalysis {
+  private readonly grid: Grid;
+  private readonly onScreen: Sequence;
+  private readonly wholeCase: Sequence;
+  private readonly done: Uint8Array;
+  private readonly reporting: ReturnType<typeof setInterval>;
+  private unreported: SlotResult[] = [];
+  private tally = { frames: 0, since: performance.now() };
+  private screenBusyUntil = 0;
+  private sweeping: AbortController | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly recording: Recording,
+    private readonly events: AnalysisEvents,
+  ) {
+    this.grid = new Grid(recording.table);
+    this.onScreen = new Sequence(recording, this.grid);
+    this.wholeCase = new Sequence(recording, this.grid);
+    this.done = new Uint8Array(this.grid.frames.length);
+    this.reporting = setInterval(() => this.report(), REPORT_MS);
+  }
+
+  /** A frame that the player has decoded, with its maps. Closes `picture`. */
+  async explain(frame: number, picture: Picture, hurry: boolean): Promise<FrameReading> {
+    this.screenBusyUntil = Infinity;
+    try {
+      return await this.read(URGENCY.onScreen, this.onScreen, frame, { picture, hurry, withMaps: true });
+    } finally {
+      picture.pixels.close();
+      this.screenBusyUntil = performance.now() + GRACE_MS;
+    }
+  }
+
+  /** Starts or stops working through the grid frames that have no result yet. */
+  setSweeping(on: boolean): void {
+    this.sweeping?.abort();
+    this.sweeping = on ? new AbortController() : undefined;
+    if (this.sweeping) void this.sweep(this.sweeping.signal);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.setSweeping(false);
+    clearInterval(this.reporting);
+    // Queued, so that no read is under way.
+    await this.engine.run(URGENCY.onScreen, async () => {
+      for (const part of [this.onScreen, this.wholeCase, this.recording]) part.close();
+    });
+  }
+
+  private async sweep(signal: AbortSignal): Promise<void> {
+    try {
+      for (let slot = 0; slot < this.done.length; slot++) {
+        if (this.done[slot]) continue;
+        do await sleep(this.screenBusyUntil > performance.now() ? GRACE_MS : 0);
+        while (this.screenBusyUntil > performance.now());
+        if (signal.aborted) return;
+        await this.read(URGENCY.wholeCase, this.wholeCase, at(this.grid.frames, slot), {});
+      }
+    } catch (error) {
+      if (!signal.aborted) this.events.failed(messageOf(error));
+    }
+  }
+
+  private async read(urgency: number, sequence: Sequence, frame: number, options: ReadOptions): Promise<FrameReading> {
+    const reading = await this.engine.run(urgency, (network) => {
+      if (this.closed) throw new Error('The recording was closed.');
+      return sequence.read(network, frame, options);
+    });
+    const slot = this.grid.slotOf(frame);
+    this.tally.frames++;
+    if (this.grid.has(frame) && !reading.provisional && !this.done[slot]) {
+      this.done[slot] = 1;
+      this.unreported.push({ slot, scores: reading.scores, present: reading.present });
+    }
+    return reading;
+  }
+
+  private report(): void {
+    const now = performance.now();
+    this.events.progressed(this.unreported, (1000 * this.tally.frames) / (now - this.tally.since));
+    this.unreported = [];
+    this.tally = { frames: 0, since: now };
+  }
+}

@@ -1,0 +1,28 @@
+import * as tf from '@tensorflow/tfjs';
+
+/** PyTorch's GRU, transposed. The columns are the reset, update and candidate gates, in that order. */
+export type GruWeights = {
+  input: tf.Tensor2D;
+  inputBias: tf.Tensor1D;
+  state: tf.Tensor2D;
+  stateBias: tf.Tensor1D;
+};
+
+/** The part of a step that needs no state, so it can be cached. [batch, features] → [batch, 3 × units] */
+export function gruInput(weights: GruWeights, features: tf.Tensor2D): tf.Tensor2D {
+  return features.matMul(weights.input).add(weights.inputBias);
+}
+
+/** One step, from `gruInput`'s result. A state of one row serves the whole batch. → [batch, units] */
+export function gruStep(weights: GruWeights, state: tf.Tensor2D, input: tf.Tensor2D): tf.Tensor2D {
+  type Gates = [tf.Tensor, tf.Tensor, tf.Tensor];
+  const [resetIn, updateIn, candidateIn] = tf.split(input, 3, 1) as Gates;
+  const [reset, update, candidate] = tf.split(state.matMul(weights.state).add(weights.stateBias), 3, 1) as Gates;
+  const proposal = resetIn.add(reset).sigmoid().mul(candidate).add(candidateIn).tanh();
+  return updateIn.add(update).sigmoid().mul(state.sub(proposal)).add(proposal);
+}
+
+/** The state after `inputs`, from zero. */
+export function gruRun(weights: GruWeights, inputs: readonly tf.Tensor2D[]): tf.Tensor2D {
+  return inputs.reduce((state, input) => gruStep(weights, state, input), tf.zeros([1, weights.state.shape[0]]));
+}

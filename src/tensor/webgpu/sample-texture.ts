@@ -1,0 +1,67 @@
+import * as tf from '@tensorflow/tfjs';
+import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import type { Orientation, Picture } from '../../video/picture';
+import { type InputSpec, type Sampler, TAP_NUDGE } from '../sampler';
+
+const TILE = 8;
+const pipelines = new Map<string, GPUComputePipeline>();
+
+function shaderSource({ size, mean, deviation }: InputSpec, { transpose, mirrorX, mirrorY }: Orientation): string {
+  return `
+    @group(0) @binding(0) var picture: texture_external;
+    @group(0) @binding(1) var<storage, read> area: vec4f;
+    @group(0) @binding(2) var<storage, read_write> result: array<f32>;
+
+    @compute @workgroup_size(${TILE}, ${TILE})
+    fn main(@builtin(global_invocation_id) id: vec3u) {
+      if (any(id.xy >= vec2u(${size}))) { return; }
+      var sum = vec3f(0);
+      for (var tap = 0u; tap < 4; tap++) {
+        let within = (vec2f(id.xy * 2 + vec2u(tap & 1, tap >> 1)) + 0.5) / ${2 * size};
+        let shown = area.xy + within * (area.zw - area.xy);
+        let stored = select(shown, 1 - shown, vec2(${mirrorX}, ${mirrorY})).${transpose ? 'yx' : 'xy'};
+        sum += textureLoad(picture, vec2u(stored * vec2f(textureDimensions(picture)) + ${TAP_NUDGE})).rgb;
+      }
+      let colour = (saturate(sum / 4) - vec3f(${mean})) / vec3f(${deviation});
+      for (var channel = 0u; channel < 3; channel++) {
+        result[(id.y * ${size} + id.x) * 3 + channel] = colour[channel];
+      }
+    }`;
+}
+
+function pipelineFor(device: GPUDevice, code: string): GPUComputePipeline {
+  const pipeline =
+    pipelines.get(code) ??
+    device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+  pipelines.set(code, pipeline);
+  return pipeline;
+}
+
+/** Samples the decoder's own texture, so that neither the pixels nor the area leave the GPU. */
+export function textureSampler({ pixels, orientation }: Picture): Sampler {
+  const backend = tf.backend() as WebGPUBackend;
+  const { device } = backend;
+  const texture = device.importExternalTexture({ source: pixels });
+  const bufferOf = ({ dataId }: tf.TensorInfo): GPUBufferBinding => {
+    backend.uploadToGPU(dataId);
+    return { buffer: backend.tensorMap.get(dataId).resource as GPUBuffer };
+  };
+  return (area, input) => {
+    const result = backend.makeTensorInfo([input.size, input.size, 3], 'float32');
+    const entries = [texture, bufferOf(area), bufferOf(result)].map((resource, binding) => ({ binding, resource }));
+    // tfjs holds its commands back, and ours needs their result.
+    backend.ensureCommandEncoderReady();
+    backend.endComputePassEncoder();
+    backend.submitQueue();
+
+    const pipeline = pipelineFor(device, shaderSource(input, orientation));
+    const commands = device.createCommandEncoder();
+    const pass = commands.beginComputePass();
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.dispatchWorkgroups(Math.ceil(input.size / TILE), Math.ceil(input.size / TILE));
+    pass.end();
+    device.queue.submit([commands.finish()]);
+    return tf.engine().makeTensorFromTensorInfo(result) as tf.Tensor3D;
+  };
+}
