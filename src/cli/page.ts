@@ -1,0 +1,88 @@
+/** Runs in headless Chromium, where it hands the command line's files to the app's own workers. */
+import { proxy } from 'comlink';
+import { at } from '../case/arrays';
+import type { FrameReading } from '../case/reading';
+import type { BackendChoice, Compute } from '../tensor/compute';
+import { fingerprint } from '../video/fingerprint';
+import type { Source } from '../video/recording';
+import type { AnalysisWorker } from '../workers/analysis.worker';
+import { fetchStarterModel, startAnalysisWorker, startPlayerWorker } from '../workers/start';
+
+/** How the chosen files make a recording: as videos end to end, as an image sequence, or one of them as a still. */
+export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number } | { kind: 'still'; index: number };
+
+export interface Analysed {
+  reading: FrameReading;
+  time: number;
+  share: number;
+}
+
+declare global {
+  interface Window {
+    trocar: HeadlessApi;
+    /** Passes a result to the command line, and settles when it has been dealt with. */
+    emit(result: unknown): Promise<void>;
+  }
+}
+
+const chosen = (): File[] => [...((document.querySelector('input') as HTMLInputElement).files ?? [])];
+
+function sourceOf(arrangement: Arrangement): Source {
+  return arrangement.kind === 'still'
+    ? { kind: 'images', files: [at(chosen(), arrangement.index)], rate: 1 }
+    : { ...arrangement, files: chosen() };
+}
+
+// An uncaught error ends the command; a worker that has died would otherwise never answer.
+const failed = reportError.bind(window);
+let analyser: AnalysisWorker;
+
+const api = {
+  async startAnalysis({
+    backend,
+    ownModel,
+  }: {
+    backend: BackendChoice;
+    ownModel: boolean;
+  }): Promise<{ compute?: Compute; tools: string[] }> {
+    analyser = startAnalysisWorker(failed);
+    let compute: Compute | undefined;
+    const started = analyser.start(
+      backend,
+      proxy((announced: Compute) => {
+        compute = announced;
+      }),
+    );
+    const [, model] = await Promise.all([started, ownModel ? at(chosen(), 0) : fetchStarterModel()]);
+    const { tools } = await analyser.useModel(model);
+    return { compute, tools };
+  },
+
+  hasGpu: async (): Promise<boolean> => (await navigator.gpu?.requestAdapter())?.info.isFallbackAdapter === false,
+
+  fingerprint: (): Promise<string> => fingerprint(chosen()),
+
+  async analyse({ arrangement, every }: { arrangement: Arrangement; every?: number }): Promise<void> {
+    // Not awaited one by one, so that the worker is never idle.
+    let emitted: Promise<unknown> = Promise.resolve();
+    const take = (reading: FrameReading, time: number, share: number): void => {
+      emitted = Promise.all([emitted, window.emit({ reading, time, share } satisfies Analysed)]).then(() => {});
+    };
+    await analyser.readAll(sourceOf(arrangement), every, proxy(take)).finally(() => emitted);
+  },
+
+  async info(): Promise<{ frames: number; duration: number; codec: string; width: number; height: number }> {
+    const { table, codec, width, height } = await startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' }));
+    return { frames: table.times.length, duration: Number(table.duration.toFixed(6)), codec, width, height };
+  },
+
+  frames(frames: number[]): Promise<void> {
+    const take = async (frame: number, png: Blob): Promise<void> =>
+      window.emit({ frame, png: new Uint8Array(await png.arrayBuffer()) });
+    return startPlayerWorker(failed).snapshot(sourceOf({ kind: 'videos' }), frames, proxy(take));
+  },
+};
+
+export type HeadlessApi = typeof api;
+
+window.trocar = api;

@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import sirv from 'sirv';
+import { LOCAL_SAMPLE, SAMPLE } from '../video/sample.ts';
+
+/** Without these, a page cannot share memory between threads, and wasm runs on one core. */
+export const ISOLATION_HEADERS = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+/** The browser itself then refuses any request beyond the app and the sample. */
+export const CONTENT_POLICY = `default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; connect-src 'self' blob: ${SAMPLE.address}; form-action 'none'`;
+
+export interface Served {
+  url: string;
+  server: Server;
+}
+
+/** Serves the files in `root`, and the sample clip if `data` holds it. Port 0 takes any free one. */
+export async function serve(root: string, { port = 0, host = '127.0.0.1', data = '' } = {}): Promise<Served> {
+  // In "dev" mode sirv looks at the disk on each request, so a rebuild or a late copy of the data is seen.
+  const app = sirv(root, { dev: true, etag: true });
+  const clips = sirv(join(data, 'clips'), { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    response.setHeaders(new Headers({ ...ISOLATION_HEADERS, 'Content-Security-Policy': CONTENT_POLICY }));
+    const isSample = data !== '' && request.url === `/${LOCAL_SAMPLE}`;
+    if (isSample) request.url = `/${SAMPLE.name}`;
+    (isSample ? clips : app)(request, response);
+  });
+  await once(server.listen(port, host), 'listening');
+  return {
+    server,
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`,
+  };
+}

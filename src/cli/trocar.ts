@@ -1,0 +1,99 @@
+#!/usr/bin/env node
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { description, version } from '../../package.json';
+import { BACKEND_CHOICES } from '../tensor/compute';
+import { analyze } from './analyze';
+import { Headless } from './headless';
+import { fail } from './output';
+import { APP_FOLDER, DATA_FOLDER } from './places';
+import { serve } from './server';
+
+const USUAL_PORT = 4780;
+
+const numberWhere =
+  (isAllowed: (value: number) => boolean, expected: string) =>
+  (text: string): number => {
+    if (text.trim() === '' || !isAllowed(Number(text))) throw new InvalidArgumentError(`It must be ${expected}.`);
+    return Number(text);
+  };
+const wholeFrom = (least: number): ((text: string) => number) =>
+  numberWhere((value) => Number.isSafeInteger(value) && value >= least, `a whole number from ${least}`);
+const joinOption = (): Option =>
+  new Option('--join <more...>', 'further video files, which follow the first as one case');
+
+const program = new Command('trocar').description(description).version(version);
+
+program
+  .command('serve', { isDefault: true })
+  .description('serve the app on this machine (the default)')
+  .option('--port <number>', `0 for any (default: ${USUAL_PORT}, or any if that is taken)`, wholeFrom(0))
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .action(async ({ port, host }: { port?: number; host: string }) => {
+    const { url } = await serve(APP_FOLDER, { port: port ?? USUAL_PORT, host, data: DATA_FOLDER }).catch(
+      (error: unknown) => {
+        if (port !== undefined) throw error;
+        return serve(APP_FOLDER, { host, data: DATA_FOLDER });
+      },
+    );
+    console.log(`Trocar is at ${url}`);
+  });
+
+program
+  .command('analyze')
+  .description('print the tools in videos, images or folders of images, as JSON lines')
+  .argument('<input...>', 'each is a case of its own')
+  .addOption(joinOption())
+  .option('--every <n>', 'a line for frames 0, n, 2n… (default: a line a second)', wholeFrom(1))
+  .option(
+    '--fps <rate>',
+    "a folder's images are one sequence at this rate",
+    numberWhere((value) => value > 0 && value < Infinity, 'above 0'),
+  )
+  .addOption(
+    new Option('--mode <mode>', 'whether later frames may be used; alike for a model with no smoother')
+      .choices(['offline', 'online'])
+      .default('offline'),
+  )
+  .addOption(new Option('--backend <backend>', 'what runs the model').choices(BACKEND_CHOICES).default('auto'))
+  .option('--model <file>', 'a Trocar model file', 'starter')
+  .option('--out <folder>', 'write a file a case, named by fingerprint, and skip those that exist')
+  .action(analyze);
+
+program
+  .command('info')
+  .description("print a video's frames, duration, codec and displayed size, as JSON")
+  .argument('<video>')
+  .addOption(joinOption())
+  .action((video: string, options: { join?: string[] }) =>
+    Headless.use([], async (headless) => {
+      await headless.choose([video, ...(options.join ?? [])]);
+      console.log(JSON.stringify(await headless.call('info')));
+    }),
+  );
+
+program
+  .command('frames')
+  .description('write exact frames as PNG')
+  .argument('<video>')
+  .addOption(joinOption())
+  .requiredOption('--at <frames>', 'frame numbers from 0, such as 0,13', (text) => text.split(',').map(wholeFrom(0)))
+  .requiredOption('--out <folder>', 'where to write them')
+  .action((video: string, options: { join?: string[]; at: number[]; out: string }) =>
+    Headless.use([], async (headless) => {
+      await headless.choose([video, ...(options.join ?? [])]);
+      await headless.call('frames', options.at, async ({ frame, png }: { frame: number; png: Uint8Array }) => {
+        await mkdir(options.out, { recursive: true });
+        await writeFile(join(options.out, `${String(frame).padStart(6, '0')}.png`), png);
+      });
+    }),
+  );
+
+// A reader such as `head` may stop listening early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail(error);
+  process.exit();
+});
+
+await program.parseAsync().catch(fail);

@@ -1,0 +1,186 @@
+import { at } from '../case/arrays';
+import { messageOf } from '../case/errors';
+import { type FrameTable, frameAt } from '../case/frame-table';
+import { Grid } from '../case/grid';
+import type { FrameReading } from '../case/reading';
+import { drawPicture } from '../video/picture';
+import type { Recording } from '../video/recording';
+import { Clock } from './clock';
+import { HeatPainter, type HeatStyle } from './heat';
+import { nearest, nextToAnalyse } from './pacing';
+import { type Analyst, Readings } from './readings';
+import { Reel } from './reel';
+
+/** What is on screen. */
+export interface View {
+  frame: number;
+  playing: boolean;
+  /** The frame's own reading or, while playing, a neighbour's. */
+  reading?: Omit<FrameReading, 'maps'>;
+  /** Whether `reading` is near enough for its maps and peaks to be shown. */
+  mapped: boolean;
+}
+
+export interface PlayerEvents {
+  viewed(view: View): void;
+  failed(message: string): void;
+}
+
+/** Shows a recording by the clock. Each picture and its maps are drawn together, so they cannot drift apart. */
+export class Player {
+  private readonly clock = new Clock();
+  private readonly heat = new HeatPainter();
+  private readonly table: FrameTable;
+  private readonly grid: Grid;
+  private readonly reel: Reel;
+  private pen: OffscreenCanvasRenderingContext2D | undefined;
+  private readings: Readings | undefined;
+  private style: HeatStyle = { colours: [], opacity: 0 };
+  private playing = false;
+  private animation = 0;
+
+  constructor(
+    private readonly recording: Recording,
+    private readonly events: PlayerEvents,
+  ) {
+    this.table = recording.table;
+    this.grid = new Grid(this.table);
+    this.reel = new Reel(recording, this.grid, this.clock, {
+      landed: () => this.settle(),
+      queued: () => this.analyse(),
+      failed: (error) => {
+        this.pause();
+        events.failed(messageOf(error));
+      },
+    });
+    this.reel.seek(0);
+  }
+
+  /** Draws at the size shown, in device pixels, but no larger than the recording. */
+  showOn(canvas: OffscreenCanvas, shownWidth: number): void {
+    const { width, height } = this.recording;
+    canvas.width = Math.max(1, Math.min(width, Math.round(shownWidth)));
+    canvas.height = Math.max(1, Math.round((canvas.width * height) / width));
+    this.pen = canvas.getContext('2d', { alpha: false }) ?? undefined;
+    this.draw();
+  }
+
+  setAnalyst(analyst: Analyst): void {
+    this.readings?.close();
+    this.readings = new Readings(analyst);
+    this.draw();
+    this.analyse();
+  }
+
+  setStyle(style: HeatStyle): void {
+    this.style = style;
+    this.draw();
+  }
+
+  setRate(rate: number): void {
+    this.clock.set({ rate });
+    this.reel.discardAhead();
+  }
+
+  togglePlaying(): void {
+    if (this.playing) this.pause();
+    else this.play();
+  }
+
+  seek(frame: number): void {
+    this.clock.set({ running: false });
+    this.reel.seek(Math.max(0, Math.min(this.table.times.length - 1, frame)));
+  }
+
+  /** Pauses, and moves by whole frames. */
+  step(frames: number): void {
+    this.playing = false;
+    this.seek(this.destination + frames);
+  }
+
+  skip(seconds: number): void {
+    const frame = frameAt(this.table, at(this.table.times, this.destination) + seconds);
+    this.seek(frame === this.destination ? frame + Math.sign(seconds) : frame);
+  }
+
+  close(): void {
+    cancelAnimationFrame(this.animation);
+    this.readings?.close();
+    this.readings = undefined;
+    this.reel.close();
+    this.recording.close();
+  }
+
+  private get destination(): number {
+    return this.reel.sought ?? this.reel.shown?.frame ?? 0;
+  }
+
+  private play(): void {
+    this.playing = true;
+    this.seek(this.destination === this.table.times.length - 1 ? 0 : this.destination);
+  }
+
+  private pause(): void {
+    this.playing = false;
+    this.settle();
+  }
+
+  /** Starts the clock afresh from the frame on screen. */
+  private settle(): void {
+    const { shown, sought } = this.reel;
+    this.clock.set({ time: at(this.table.times, shown?.frame ?? 0), running: this.playing && sought === undefined });
+    if (this.readings) this.readings.latest = undefined;
+    cancelAnimationFrame(this.animation);
+    this.draw();
+    this.analyse(true);
+    this.tick();
+  }
+
+  private tick(): void {
+    if (!this.clock.running) return;
+    const time = this.clock.time();
+    if (time >= this.table.duration) {
+      this.playing = false;
+      this.seek(Infinity);
+      return;
+    }
+    this.animation = requestAnimationFrame(() => this.tick());
+    if (this.reel.advanceTo(frameAt(this.table, time))) this.draw();
+  }
+
+  /** Hands the analyst its next frame. One that is paused on, or just `landed` on, is always analysed in full. */
+  private analyse(landed = false): void {
+    const { readings, playing, reel } = this;
+    if (!readings || readings.busy || !reel.shown || reel.sought !== undefined) return;
+    const lacksOwn = (landed || !playing) && readings.of(reel.shown.frame)?.provisional !== false;
+    const waiting = reel.ahead.map(({ frame }) => frame).filter((frame) => !readings.of(frame));
+    const soonest = this.clock.time(readings.delay);
+    const frame =
+      nextToAnalyse(waiting, this.grid, (candidate) => at(this.table.times, candidate) >= soonest) ??
+      // Too slow for any of them: the last is the least late.
+      (waiting.length === reel.ahead.length ? waiting.at(-1) : undefined);
+    const decoded = lacksOwn ? reel.shown : reel.ahead.find((candidate) => candidate.frame === frame);
+    if (!decoded) return;
+    readings.request(decoded, !lacksOwn && (playing || this.clock.rate > 1)).then(
+      () => {
+        if (!this.playing && this.reel.shown?.frame === decoded.frame) this.draw();
+        this.analyse();
+      },
+      (error: unknown) => readings === this.readings && this.events.failed(messageOf(error)),
+    );
+  }
+
+  private draw(): void {
+    const { pen, playing, readings } = this;
+    const { shown } = this.reel;
+    if (!shown) return;
+    const near = playing ? nearest(this.table, shown.frame, (frame) => readings?.of(frame)) : readings?.of(shown.frame);
+    if (pen) {
+      drawPicture(pen, shown.picture);
+      if (near) this.heat.paint(pen, near, this.style);
+    }
+    const reading = near ?? (playing && readings?.latest ? { ...readings.latest, provisional: true } : undefined);
+    const summary = reading && { ...reading, maps: undefined };
+    this.events.viewed({ frame: shown.frame, playing, reading: summary, mapped: near !== undefined });
+  }
+}

@@ -1,0 +1,60 @@
+import { transfer } from 'comlink';
+import { frameAt, timeOf } from '../case/frame-table';
+import { spanWithin, zoomSpan } from '../case/span';
+import { showsTool, useApp, useLive } from './store';
+import { player } from './workers';
+
+export const RATES = [0.25, 0.5, 1, 2, 4, 8, 16];
+
+export function setRate(rate: number): void {
+  useApp.setState({ rate });
+  void player.setRate(rate);
+}
+
+export function seekToTime(time: number): void {
+  const { current } = useApp.getState();
+  if (current) void player.seek(frameAt(current.table, time));
+}
+
+export function playheadTime(): number {
+  const { current } = useApp.getState();
+  return current ? timeOf(current.table, useLive.getState().view.frame) : 0;
+}
+
+export function zoomTimeline(factor: number, pivot = playheadTime()): void {
+  const duration = useApp.getState().current?.table.duration ?? 0;
+  useLive.setState(({ span }) => ({ span: zoomSpan(span, duration, factor, pivot) }));
+}
+
+/** Moves the timeline so that it starts at `from` seconds. */
+export function panTimeline(from: number): void {
+  const duration = useApp.getState().current?.table.duration ?? 0;
+  useLive.setState(({ span }) => ({ span: spanWithin(duration, from, span.to - span.from) }));
+}
+
+/** Turns the timeline's page when the playhead has left it. */
+export function followPlayhead(): void {
+  const { from, to } = useLive.getState().span;
+  const time = playheadTime();
+  if (time < from || time > to) panTimeline(time - (to - from) * (time < from ? 0.9 : 0.1));
+}
+
+/** Hands a canvas to the player, and keeps its size and heat maps in step. Returns how to stop. */
+export function showPictureOn(canvas: HTMLCanvasElement): () => void {
+  const offscreen = canvas.transferControlToOffscreen();
+  void player.attach(transfer(offscreen, [offscreen]));
+  const sizes = new ResizeObserver(() => player.resize(canvas.clientWidth * devicePixelRatio));
+  sizes.observe(canvas);
+
+  const restyle = (): void => {
+    const state = useApp.getState();
+    const colours = state.model?.tools.map((tool) => (showsTool(state, tool) ? tool.colour : null)) ?? [];
+    void player.setStyle({ colours, opacity: state.heatOpacity });
+  };
+  restyle();
+  const unsubscribe = useApp.subscribe(restyle);
+  return () => {
+    sizes.disconnect();
+    unsubscribe();
+  };
+}

@@ -1,0 +1,59 @@
+import type { CSSProperties, ReactElement } from 'react';
+import type { Label } from '../../case/vocabulary';
+import { type LiveState, useApp } from '../../state/store';
+import { setText, useFollower } from '../common/follower';
+import { percent } from '../common/format';
+
+function ToolBar({ tool, index }: { tool: Label; index: number }): ReactElement {
+  const alone = useApp((state) => state.solo === tool.name);
+  const ref = useFollower<HTMLElement>((row, { view: { reading } }) => {
+    // Until this frame's reading arrives, the last one stays, dimmed, so that stepping does not flash.
+    row.classList.toggle('stale', !reading);
+    if (!reading) return;
+    const score = percent(reading.scores[index] ?? 0);
+    row.classList.toggle('present', reading.present[index] === true);
+    row.style.setProperty('--score', score);
+    setText(row.lastElementChild as Element, score);
+  });
+  return (
+    <button
+      type="button"
+      className="tool-bar"
+      ref={ref}
+      style={{ '--tool': tool.colour } as CSSProperties}
+      aria-pressed={alone}
+      title={alone ? 'Show every map' : `Show only the map of ${tool.title}`}
+      onClick={() => useApp.setState({ solo: alone ? undefined : tool.name, heatShown: true })}
+    >
+      <span className="tool-title">{tool.title}</span>
+      <span className="bar" />
+      <span className="score" />
+    </button>
+  );
+}
+
+function markProvisional(badge: HTMLElement, { view }: LiveState): void {
+  badge.hidden = !view.reading?.provisional;
+}
+
+export function ToolBars(): ReactElement {
+  const tools = useApp((state) => state.model?.tools);
+  const loading = useApp((state) => state.modelLoading);
+  return (
+    <section>
+      <div className="heading">
+        <h2>Tools</h2>
+        <span
+          className="badge"
+          ref={useFollower(markProvisional)}
+          title="Frames are being skipped to keep up. Pause for the exact result."
+        >
+          Provisional
+        </span>
+      </div>
+      {tools?.map((tool, index) => <ToolBar key={tool.name} tool={tool} index={index} />) ?? (
+        <p className="quiet">{loading ? 'Loading the model…' : 'No model is loaded. Choose one below.'}</p>
+      )}
+    </section>
+  );
+}

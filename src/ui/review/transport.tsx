@@ -1,0 +1,71 @@
+import { Maximize2, Pause, Play, StepBack, StepForward, Volume2, VolumeX, ZoomIn, ZoomOut } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { timeOf } from '../../case/frame-table';
+import { setSweeping } from '../../state/analysis';
+import { COMMANDS } from '../../state/commands';
+import { RATES, setRate } from '../../state/playback';
+import { type OpenCase, useApp, useLive } from '../../state/store';
+import { CommandButton } from '../common/command-button';
+import { clockTime, roughDuration } from '../common/format';
+import { LiveText } from '../common/live-text';
+
+function AnalysisProgress(): ReactElement {
+  const { share, secondsLeft } = useLive((live) => live.progress);
+  const sweeping = useApp((state) => state.sweeping);
+  if (share === 1) return <span className="analysis">Whole case analysed</span>;
+  return (
+    <span className="analysis">
+      {sweeping ? 'Analysing' : 'Analysed'} {Math.floor(100 * share)}%
+      {sweeping && secondsLeft !== undefined && `, ${roughDuration(secondsLeft)} left`}
+      <progress value={share} aria-label="Analysis of the whole case" />
+      <button type="button" onClick={() => setSweeping(!sweeping)}>
+        {sweeping ? 'Cancel' : 'Resume'}
+      </button>
+    </span>
+  );
+}
+
+export function Transport({ current: { table } }: { current: OpenCase }): ReactElement {
+  const playing = useApp((state) => state.playing);
+  const rate = useApp((state) => state.rate);
+  const muted = useApp((state) => state.muted);
+  const analysable = useApp((state) => state.proposals !== undefined);
+  return (
+    <div className="transport">
+      <CommandButton command={COMMANDS.previousFrame} icon={StepBack} />
+      <CommandButton
+        command={COMMANDS.play}
+        icon={playing ? Pause : Play}
+        label={playing ? 'Pause' : 'Play'}
+        className="primary"
+      />
+      <CommandButton command={COMMANDS.nextFrame} icon={StepForward} />
+      <select
+        aria-label="Speed"
+        title="Speed (+ and -)"
+        value={rate}
+        onChange={({ target }) => {
+          target.blur();
+          setRate(Number(target.value));
+        }}
+      >
+        {RATES.map((option) => (
+          <option key={option} value={option}>
+            {option}×
+          </option>
+        ))}
+      </select>
+      <CommandButton command={COMMANDS.sound} icon={muted ? VolumeX : Volume2} pressed={!muted} />
+      <LiveText
+        className="position"
+        of={({ view }) =>
+          `${clockTime(timeOf(table, view.frame))} / ${clockTime(table.duration)} · frame ${view.frame.toLocaleString('en')}`
+        }
+      />
+      {analysable && <AnalysisProgress />}
+      <CommandButton command={COMMANDS.zoomOut} icon={ZoomOut} />
+      <CommandButton command={COMMANDS.zoomIn} icon={ZoomIn} />
+      <CommandButton command={COMMANDS.zoomToFit} icon={Maximize2} />
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { Film, FolderOpen, PenTool } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { openPractice, openSample } from '../../state/cases';
+import { COMMANDS } from '../../state/commands';
+import { useApp } from '../../state/store';
+import './start.css';
+
+export function StartScreen(): ReactElement {
+  const sampleIsLocal = useApp((state) => state.sampleIsLocal);
+  return (
+    <main className="start">
+      <h1>See which tools are in view, and where</h1>
+      <p className="quiet">Trocar analyses laparoscopic video as it plays, in this browser. Nothing is uploaded.</p>
+      <button type="button" className="card drop-zone" onClick={COMMANDS.open.run}>
+        <FolderOpen size={30} />
+        <strong>Drop a recording here, or choose a file</strong>
+        <span>MP4, MOV, MKV, WebM or MPEG-TS, of any size</span>
+      </button>
+      <div className="offers">
+        <button type="button" className="card" onClick={openSample}>
+          <Film size={22} />
+          <strong>Real sample</strong>
+          <span>
+            32 seconds of a cholecystectomy from Cholec80.{' '}
+            {sampleIsLocal ? 'Already on this machine.' : 'Downloads 3.7 MB from GitHub.'}
+          </span>
+        </button>
+        <button type="button" className="card" onClick={openPractice}>
+          <PenTool size={22} />
+          <strong>Practice case (drawn)</strong>
+          <span>A computer-drawn minute with all seven tools and exact labels. Works offline.</span>
+        </button>
+      </div>
+      <p className="quiet small">
+        For review, research and teaching; not a medical device. Sample: Twinanda et al. 2016, cut by Hewavitharana et
+        al. 2024, CC BY-NC-SA 4.0.
+      </p>
+    </main>
+  );
+}

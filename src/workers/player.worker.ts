@@ -1,0 +1,60 @@
+import { expose, type Remote, transfer, wrap } from 'comlink';
+import type { HeatStyle } from '../player/heat';
+import { Player, type PlayerEvents } from '../player/player';
+import type { Analyst } from '../player/readings';
+import { openRecording } from '../video/open';
+import { infoOf, type RecordingInfo, type Source } from '../video/recording';
+import { snapshot } from '../video/snapshot';
+
+let player: Player | undefined;
+let opening = 0;
+let canvas: OffscreenCanvas | undefined;
+
+const api = {
+  /** If `source` cannot be opened, or is given up, the recording before it stays. */
+  async open(source: Source, events: PlayerEvents): Promise<RecordingInfo | undefined> {
+    const turn = ++opening;
+    const recording = await openRecording(source);
+    if (turn !== opening) return void recording.close();
+    api.close();
+    player = new Player(recording, events);
+    return infoOf(recording);
+  },
+
+  giveUpOpening: (): void => void opening++,
+
+  close(): void {
+    player?.close();
+    player = undefined;
+  },
+
+  attach(next: OffscreenCanvas): void {
+    canvas = next;
+  },
+
+  resize: (width: number): void => canvas && player?.showOn(canvas, width),
+
+  listenTo(port: MessagePort): void {
+    const analyst = wrap<Analyst>(port);
+    player?.setAnalyst((frame, picture, hurry) => analyst(frame, transfer(picture, [picture.pixels]), hurry));
+  },
+
+  togglePlaying: (): void => player?.togglePlaying(),
+  seek: (frame: number): void => player?.seek(frame),
+  step: (frames: number): void => player?.step(frames),
+  skip: (seconds: number): void => player?.skip(seconds),
+  setRate: (rate: number): void => player?.setRate(rate),
+  setStyle: (style: HeatStyle): void => player?.setStyle(style),
+
+  async describe(source: Source): Promise<RecordingInfo> {
+    const recording = await openRecording(source);
+    recording.close();
+    return infoOf(recording);
+  },
+
+  snapshot,
+};
+
+export type PlayerWorker = Remote<typeof api>;
+
+expose(api);

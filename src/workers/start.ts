@@ -1,0 +1,27 @@
+import { wrap } from 'comlink';
+import starterUrl from '../../models/starter.safetensors?url';
+import type { AnalysisWorker } from './analysis.worker';
+import type { PlayerWorker } from './player.worker';
+
+type Failed = (error: Error) => void;
+
+function watched(worker: Worker, failed: Failed): Worker {
+  worker.addEventListener('error', (event) =>
+    failed(new Error(`A part of Trocar stopped: ${event.message ?? 'it did not load'}.`)),
+  );
+  return worker;
+}
+
+export function startAnalysisWorker(failed: Failed): AnalysisWorker {
+  return wrap(watched(new Worker(new URL('./analysis.worker.ts', import.meta.url), { type: 'module' }), failed));
+}
+
+export function startPlayerWorker(failed: Failed): PlayerWorker {
+  return wrap(watched(new Worker(new URL('./player.worker.ts', import.meta.url), { type: 'module' }), failed));
+}
+
+export async function fetchStarterModel(): Promise<File> {
+  const response = await fetch(starterUrl);
+  if (!response.ok) throw new Error(`The starter model did not load (HTTP ${response.status}). Reload the page.`);
+  return new File([await response.arrayBuffer()], 'starter.safetensors');
+}

@@ -1,0 +1,32 @@
+import react from '@vitejs/plugin-react';
+import type { BuildEnvironmentOptions, Plugin } from 'vite';
+import { defineConfig } from 'vitest/config';
+import { tfjsThreads } from './scripts/tfjs-threads.ts';
+import { CONTENT_POLICY, ISOLATION_HEADERS } from './src/cli/server.ts';
+
+/** In the page too, for hosts that send no headers of ours. */
+const contentPolicy: Plugin = {
+  name: 'content-policy',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_POLICY }, injectTo: 'head' },
+  ],
+};
+
+const BUILDS: Record<string, BuildEnvironmentOptions> = {
+  production: { outDir: 'dist/app', rolldownOptions: { input: ['index.html', 'headless.html'] } },
+  cli: { outDir: 'dist/cli', ssr: 'src/cli/trocar.ts', copyPublicDir: false },
+  // Pages that only the tests and the benchmark open.
+  harness: {
+    outDir: '.cache/harness',
+    rolldownOptions: { input: ['e2e/harness/index.html', 'bench/page/index.html'] },
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  base: './',
+  plugins: [react(), tfjsThreads(), contentPolicy],
+  worker: { format: 'es', plugins: () => [tfjsThreads()] },
+  server: { headers: ISOLATION_HEADERS },
+  build: { target: 'es2023', chunkSizeWarningLimit: 4000, reportCompressedSize: false, ...BUILDS[mode] },
+  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+}));
