@@ -1,8 +1,7 @@
 import react from '@vitejs/plugin-react';
 import type { BuildEnvironmentOptions, Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { tfjsThreads } from './scripts/tfjs-threads.ts';
-import { CONTENT_POLICY, ISOLATION_HEADERS } from './src/cli/server.ts';
+import { CONTENT_POLICY } from './src/cli/server.ts';
 
 /** In the page too, for hosts that send no headers of ours. */
 const contentPolicy: Plugin = {
@@ -24,9 +23,9 @@ const BUILDS: Record<string, BuildEnvironmentOptions> = {
 
 export default defineConfig(({ mode }) => ({
   base: './',
-  plugins: [react(), tfjsThreads(), contentPolicy],
-  worker: { format: 'es', plugins: () => [tfjsThreads()] },
-  server: { headers: ISOLATION_HEADERS },
+  plugins: [react(), contentPolicy],
+  // tfjs repeats its licence in each of 1,500 files, a megabyte in all. public/third-party.txt states it once.
+  worker: { format: 'es', rolldownOptions: { output: { comments: false } } },
   build: { target: 'es2023', chunkSizeWarningLimit: 4000, reportCompressedSize: false, ...BUILDS[mode] },
   test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
 }));

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { pMapIterable } from 'p-map';
 import writeFileAtomic from 'write-file-atomic';
 import { at } from '../case/arrays';
+import type { FrameReading } from '../case/reading';
 import { type BackendChoice, describeCompute } from '../tensor/compute';
-import { GPU_FLAGS, SOFTWARE_GPU_FLAGS } from './browser';
+import { GPU_FLAGS, webGpuFlags } from './browser';
 import { Headless } from './headless';
 import { type Input, resolveInput } from './inputs';
 import { fail, note, showProgress } from './output';
@@ -46,17 +49,18 @@ async function analyseCase(
     );
     return true;
   }
+  const read = (_: string, index: number): Promise<{ index: number; reading?: FrameReading; error?: unknown }> =>
+    headless.call('analyseStill', index).then(
+      (reading) => ({ index, reading }),
+      (error: unknown) => ({ index, error }),
+    );
   let whole = true;
-  for (const [index, path] of paths.entries()) {
-    const share = (index + 1) / paths.length;
-    await headless
-      .call('analyse', { arrangement: { kind: 'still', index } }, (result: Analysed) =>
-        take(path, { ...result, share }),
-      )
-      .catch((error: unknown) => {
-        fail(error, path);
-        whole = false;
-      });
+  for await (const { index, reading, error } of pMapIterable(paths, read, {
+    concurrency: availableParallelism() + 2,
+  })) {
+    if (reading) take(at(paths, index), { reading, time: 0, share: (index + 1) / paths.length });
+    else fail(error, at(paths, index));
+    whole &&= reading !== undefined;
   }
   return whole;
 }
@@ -84,16 +88,11 @@ async function analyseInput(headless: Headless, path: string, tools: string[], o
   note(`${path}: wrote ${target}`);
 }
 
-async function flagsFor(backend: BackendChoice): Promise<string[]> {
-  if (backend === 'wasm') return [];
-  if (backend === 'auto' || (await Headless.use(GPU_FLAGS, (headless) => headless.call('hasGpu')))) return GPU_FLAGS;
-  return SOFTWARE_GPU_FLAGS;
-}
-
 export async function analyze(paths: string[], options: AnalyzeOptions): Promise<void> {
   if (options.join && paths.length > 1) throw new Error('--join appends to one video, but several inputs were given.');
   if (options.out) await mkdir(options.out, { recursive: true });
-  await Headless.use(await flagsFor(options.backend), async (headless) => {
+  const flags = options.backend === 'webgpu' ? await webGpuFlags() : options.backend === 'auto' ? GPU_FLAGS : [];
+  await Headless.use(flags, async (headless) => {
     const ownModel = options.model !== 'starter';
     if (ownModel) await headless.choose([options.model]);
     const { compute, tools } = await headless.call('startAnalysis', { backend: options.backend, ownModel });

@@ -22,10 +22,9 @@ const USUAL_PLACES = [
 /** Lets headless Chromium reach a GPU. */
 export const GPU_FLAGS = [
   '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
   '--enable-gpu',
-  '--use-angle=vulkan',
-].slice(0, process.platform === 'linux' ? 4 : 3);
+  ...(process.platform === 'linux' ? ['--enable-features=Vulkan', '--use-angle=vulkan'] : []),
+];
 
 /** WebGPU emulated on the processor: right, but slow. */
 export const SOFTWARE_GPU_FLAGS = [
@@ -49,4 +48,21 @@ export function launchBrowser(flags: string[] = []): Promise<Browser> {
     throw new Error('No Chromium, Chrome or Edge was found. Install one, or set TROCAR_BROWSER to its path.');
   }
   return chromium.launch({ executablePath, args: flags });
+}
+
+/** The flags that give WebGPU on a real GPU if there is one, and otherwise on the software adapter. */
+export async function webGpuFlags(): Promise<string[]> {
+  const browser = await launchBrowser(GPU_FLAGS);
+  try {
+    const page = await browser.newPage();
+    // WebGPU is offered only to secure pages. This one is answered here, with no request made.
+    await page.route('http://localhost/', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+    await page.goto('http://localhost/');
+    const isReal = await page.evaluate(
+      async () => (await navigator.gpu?.requestAdapter())?.info.isFallbackAdapter === false,
+    );
+    return isReal ? GPU_FLAGS : SOFTWARE_GPU_FLAGS;
+  } finally {
+    await browser.close();
+  }
 }

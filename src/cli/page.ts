@@ -8,8 +8,8 @@ import type { Source } from '../video/recording';
 import type { AnalysisWorker } from '../workers/analysis.worker';
 import { fetchStarterModel, startAnalysisWorker, startPlayerWorker } from '../workers/start';
 
-/** How the chosen files make a recording: as videos end to end, as an image sequence, or one of them as a still. */
-export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number } | { kind: 'still'; index: number };
+/** How the chosen files make a recording: as videos end to end, or as an image sequence. */
+export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number };
 
 export interface Analysed {
   reading: FrameReading;
@@ -27,11 +27,7 @@ declare global {
 
 const chosen = (): File[] => [...((document.querySelector('input') as HTMLInputElement).files ?? [])];
 
-function sourceOf(arrangement: Arrangement): Source {
-  return arrangement.kind === 'still'
-    ? { kind: 'images', files: [at(chosen(), arrangement.index)], rate: 1 }
-    : { ...arrangement, files: chosen() };
-}
+const sourceOf = (arrangement: Arrangement): Source => ({ ...arrangement, files: chosen() });
 
 // An uncaught error ends the command; a worker that has died would otherwise never answer.
 const failed = reportError.bind(window);
@@ -58,8 +54,6 @@ const api = {
     return { compute, tools };
   },
 
-  hasGpu: async (): Promise<boolean> => (await navigator.gpu?.requestAdapter())?.info.isFallbackAdapter === false,
-
   fingerprint: (): Promise<string> => fingerprint(chosen()),
 
   async analyse({ arrangement, every }: { arrangement: Arrangement; every?: number }): Promise<void> {
@@ -69,6 +63,16 @@ const api = {
       emitted = Promise.all([emitted, window.emit({ reading, time, share } satisfies Analysed)]).then(() => {});
     };
     await analyser.readAll(sourceOf(arrangement), every, proxy(take)).finally(() => emitted);
+  },
+
+  async analyseStill(index: number): Promise<FrameReading> {
+    const readings: FrameReading[] = [];
+    await analyser.readAll(
+      { kind: 'images', files: [at(chosen(), index)], rate: 1 },
+      1,
+      proxy((reading: FrameReading) => readings.push(reading)),
+    );
+    return at(readings, 0);
   },
 
   async info(): Promise<{ frames: number; duration: number; codec: string; width: number; height: number }> {

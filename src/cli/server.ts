@@ -5,12 +5,6 @@ import { join } from 'node:path';
 import sirv from 'sirv';
 import { LOCAL_SAMPLE, SAMPLE } from '../video/sample.ts';
 
-/** Without these, a page cannot share memory between threads, and wasm runs on one core. */
-export const ISOLATION_HEADERS = {
-  'Cross-Origin-Opener-Policy': 'same-origin',
-  'Cross-Origin-Embedder-Policy': 'require-corp',
-};
-
 /** The browser itself then refuses any request beyond the app and the sample. */
 export const CONTENT_POLICY = `default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; connect-src 'self' blob: ${SAMPLE.address}; form-action 'none'`;
 
@@ -25,7 +19,7 @@ export async function serve(root: string, { port = 0, host = '127.0.0.1', data =
   const app = sirv(root, { dev: true, etag: true });
   const clips = sirv(join(data, 'clips'), { dev: true, etag: true });
   const server = createServer((request, response) => {
-    response.setHeaders(new Headers({ ...ISOLATION_HEADERS, 'Content-Security-Policy': CONTENT_POLICY }));
+    response.setHeader('Content-Security-Policy', CONTENT_POLICY);
     const isSample = data !== '' && request.url === `/${LOCAL_SAMPLE}`;
     if (isSample) request.url = `/${SAMPLE.name}`;
     (isSample ? clips : app)(request, response);

@@ -15,8 +15,9 @@ export interface AnalysisEvents {
 }
 
 const REPORT_MS = 400;
-// After a frame for the screen, how long the player gets to ask for another before whole-case work goes on.
-const GRACE_MS = 6;
+// How long the screen must have wanted nothing before each lane takes whole-case work. The first lane fills the gaps in
+// playback, the next two leave their cores to it, and any more never wait.
+const QUIET_MS = [8, 300, 300];
 
 const sleep = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -29,7 +30,8 @@ export class CaseAnalysis {
   private readonly reporting: ReturnType<typeof setInterval>;
   private unreported: SlotResult[] = [];
   private tally = { frames: 0, since: performance.now() };
-  private screenBusyUntil = 0;
+  private screenRequests = 0;
+  private screenQuietSince = 0;
   private sweeping: AbortController | undefined;
   private closed = false;
 
@@ -47,12 +49,13 @@ export class CaseAnalysis {
 
   /** A frame that the player has decoded, with its maps. Closes `picture`. */
   async explain(frame: number, picture: Picture, hurry: boolean): Promise<FrameReading> {
-    this.screenBusyUntil = Infinity;
+    this.screenRequests++;
     try {
       return await this.read(URGENCY.onScreen, this.onScreen, frame, { picture, hurry, withMaps: true });
     } finally {
       picture.pixels.close();
-      this.screenBusyUntil = performance.now() + GRACE_MS;
+      this.screenRequests--;
+      this.screenQuietSince = performance.now();
     }
   }
 
@@ -60,30 +63,34 @@ export class CaseAnalysis {
   setSweeping(on: boolean): void {
     this.sweeping?.abort();
     this.sweeping = on ? new AbortController() : undefined;
-    if (this.sweeping) void this.sweep(this.sweeping.signal);
+    if (!this.sweeping) return;
+    const slots = this.done.keys();
+    for (let lane = 0; lane < this.engine.lanes; lane++) void this.sweep(slots, QUIET_MS[lane] ?? 0, this.sweeping);
   }
 
   async close(): Promise<void> {
     this.closed = true;
     this.setSweeping(false);
     clearInterval(this.reporting);
-    // Queued, so that no read is under way.
-    await this.engine.run(URGENCY.onScreen, async () => {
+    await this.engine.alone(() => {
       for (const part of [this.onScreen, this.wholeCase, this.recording]) part.close();
     });
   }
 
-  private async sweep(signal: AbortSignal): Promise<void> {
+  private async sweep(slots: Iterator<number, undefined>, quietMs: number, sweeping: AbortController): Promise<void> {
+    const screenIsBusy = (): boolean => this.screenRequests > 0 || performance.now() - this.screenQuietSince < quietMs;
     try {
-      for (let slot = 0; slot < this.done.length; slot++) {
-        if (this.done[slot]) continue;
-        do await sleep(this.screenBusyUntil > performance.now() ? GRACE_MS : 0);
-        while (this.screenBusyUntil > performance.now());
-        if (signal.aborted) return;
+      while (true) {
+        do await sleep(screenIsBusy() ? quietMs : 0);
+        while (quietMs > 0 && screenIsBusy());
+        let slot = slots.next().value;
+        while (slot !== undefined && this.done[slot]) slot = slots.next().value;
+        if (slot === undefined || sweeping.signal.aborted) return;
         await this.read(URGENCY.wholeCase, this.wholeCase, at(this.grid.frames, slot), {});
       }
     } catch (error) {
-      if (!signal.aborted) this.events.failed(messageOf(error));
+      if (!sweeping.signal.aborted) this.events.failed(messageOf(error));
+      sweeping.abort();
     }
   }
 

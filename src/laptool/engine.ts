@@ -3,6 +3,7 @@ import PQueue from 'p-queue';
 import { fillWindow } from '../case/grid';
 import { deviceLost, startBackend } from '../tensor/backend';
 import type { BackendChoice, Compute } from '../tensor/compute';
+import { type CnnHelper, localCnn, pooledCnn } from './cnn';
 import type { ModelFile } from './model-file';
 import { Network } from './network';
 
@@ -12,15 +13,12 @@ export const URGENCY = { onScreen: 1, wholeCase: 0 } as const;
 // A job's failure can be heard of a moment before the loss that caused it.
 const LOSS_NEWS_MS = 250;
 
-/** Builds a network and runs it once, which compiles its shaders and finds weights of the wrong shape. */
-async function warmNetwork(model: ModelFile): Promise<Network> {
-  const network = new Network(model);
+/** Runs a network once, which compiles its shaders and finds weights of the wrong shape. */
+async function warmUp(network: Network): Promise<void> {
   try {
-    const frame = network.encode((_, { size }) => tf.zeros([size, size, 3]));
+    const frame = await network.encode(network.prepare((_, { size }) => tf.zeros([size, size, 3])));
     await network.read(frame, fillWindow([], frame.features), false).finally(() => tf.dispose(frame));
-    return network;
   } catch (cause) {
-    network.dispose();
     throw new Error('Its weights do not fit together.', { cause });
   }
 }
@@ -28,59 +26,96 @@ async function warmNetwork(model: ModelFile): Promise<Network> {
 /** The one queue for compute. It holds the network, and moves it to wasm if the GPU is lost. */
 export class Engine {
   readonly started: Promise<void>;
-  private readonly queue = new PQueue({ concurrency: 1 });
+  private readonly queue = new PQueue();
+  private readonly changes = new PQueue({ concurrency: 1 });
+  private compute: Compute | undefined;
   private loaded: { model: ModelFile; network: Network } | undefined;
-  private loss: Promise<boolean> | undefined;
-  private lost = false;
+  private loss: Promise<true> | undefined;
 
   constructor(
     choice: BackendChoice,
+    private readonly startHelper: () => CnnHelper,
     private readonly announce: (compute: Compute) => void,
   ) {
-    this.started = startBackend(choice).then((compute) => {
-      announce(compute);
-      if (compute.backend === 'webgpu') this.loss = deviceLost().then(() => (this.lost = true));
-    });
+    this.started = this.alone(() => this.start(choice));
+  }
+
+  /** How many jobs keep the hardware busy: one more than can compute at once, which is made ready meanwhile. */
+  get lanes(): number {
+    return 1 + (this.compute?.backend === 'wasm' ? this.compute.cores : 1);
   }
 
   /** If `model` cannot be used, the one before it stays. */
   load(model: ModelFile): Promise<void> {
-    return this.enqueue(URGENCY.onScreen, async () => {
-      const network = await warmNetwork(model);
-      this.loaded?.network.dispose();
-      this.loaded = { model, network };
-    });
+    return this.retryingOnLoss((begin) => this.alone(() => begin(() => this.build(model))));
   }
 
   /** `job` is run again, with a new network, if the GPU is lost under it. */
-  run<Result>(urgency: number, job: (network: Network) => Promise<Result>): Promise<Result> {
-    return this.enqueue(urgency, () => {
-      if (!this.loaded) throw new Error('No model is loaded.');
-      return job(this.loaded.network);
+  run<Result>(priority: number, job: (network: Network) => Promise<Result>): Promise<Result> {
+    const withNetwork = (): Promise<Result> =>
+      this.loaded ? job(this.loaded.network) : Promise.reject(new Error('No model is loaded.'));
+    return this.retryingOnLoss((begin) => this.queue.add(() => begin(withNetwork), { priority }));
+  }
+
+  /** Runs `change` while no job does. */
+  alone(change: () => unknown): Promise<void> {
+    return this.changes.add(async () => {
+      this.queue.pause();
+      try {
+        await this.queue.onPendingZero();
+        await change();
+      } finally {
+        this.queue.start();
+      }
     });
   }
 
-  private enqueue<Result>(priority: number, job: () => Promise<Result>): Promise<Result> {
-    const attempt = async (): Promise<Result> => {
-      await this.started;
-      if (this.lost) await this.moveToWasm();
-      try {
-        return await job();
-      } catch (error) {
-        const lost =
-          this.loss && (await Promise.race([this.loss, new Promise((resolve) => setTimeout(resolve, LOSS_NEWS_MS))]));
-        if (!lost) throw error;
-        return attempt();
-      }
-    };
-    return this.queue.add(attempt, { priority });
+  private async retryingOnLoss<Result>(
+    schedule: (begin: (work: () => Promise<Result>) => Promise<Result>) => Promise<Result>,
+  ): Promise<Result> {
+    let loss: Promise<true> | undefined;
+    try {
+      return await schedule((work) => {
+        loss = this.loss;
+        return work();
+      });
+    } catch (error) {
+      if (!loss || !(await Promise.race([loss, new Promise((resolve) => setTimeout(resolve, LOSS_NEWS_MS))])))
+        throw error;
+      return this.retryingOnLoss(schedule);
+    }
   }
 
-  private async moveToWasm(): Promise<void> {
-    this.lost = false;
+  private async start(choice: BackendChoice): Promise<void> {
     this.loss = undefined;
+    this.compute = await startBackend(choice);
+    this.queue.concurrency = this.lanes;
+    this.announce(this.compute);
+    if (this.compute.backend !== 'webgpu') return;
+    this.loss = deviceLost().then(() => {
+      void this.alone(async () => {
+        await this.start('wasm');
+        if (this.loaded) await this.build(this.loaded.model);
+      });
+      return true;
+    });
+  }
+
+  private async build(model: ModelFile): Promise<void> {
+    const { compute } = this;
+    const cnn =
+      compute?.backend === 'wasm'
+        ? await pooledCnn(model, Array.from({ length: compute.cores }, this.startHelper))
+        : localCnn(model);
+    let network: Network | undefined;
+    try {
+      network = new Network(model, cnn);
+      await warmUp(network);
+    } catch (error) {
+      (network ?? cnn).dispose();
+      throw error;
+    }
     this.loaded?.network.dispose();
-    this.announce(await startBackend('wasm'));
-    if (this.loaded) this.loaded.network = new Network(this.loaded.model);
+    this.loaded = { model, network };
   }
 }

@@ -9,7 +9,7 @@ import { type Head, toolLogits } from './head';
 export function gradCam(head: Head, state: tf.Tensor2D, input: tf.Tensor2D, map: tf.Tensor2D): tf.Tensor2D {
   const tools = head.fc1.bias.size;
   // A copy of the input for each tool, each asked for its own logit, gives every gradient in one pass.
-  const ownLogit = tf.oneHot(tf.range(0, tools, 1, 'int32'), tools, 1, 0, 'float32');
+  const ownLogit = tf.eye(tools);
   const byInput = tf.grad((copies) => toolLogits(head, state, copies as tf.Tensor2D))(input.tile([tools, 1]), ownLogit);
   const channelWeights = head.gru.input.matMul(byInput.transpose()).div(map.shape[0]);
   return map.matMul(channelWeights).transpose() as tf.Tensor2D;

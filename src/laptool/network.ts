@@ -2,16 +2,21 @@ import * as tf from '@tensorflow/tfjs';
 import { at } from '../case/arrays';
 import type { Area, Point, Reading } from '../case/reading';
 import { gruInput, gruRun } from '../tensor/gru';
+import { type Owned, own } from '../tensor/owned';
 import { maskImage } from '../tensor/pictures';
 import type { Sampler } from '../tensor/sampler';
-import { BACKBONES, MAP_STRIDE } from './backbones';
-import { channelMeans, type Layer } from './backbones/layers';
+import { MAP_STRIDE } from './backbones';
+import { channelMeans } from './backbones/layers';
+import type { Cnn } from './cnn';
 import { type Content, contentFinder } from './content-area';
 import { enlargement, gradCam } from './grad-cam';
 import { type Head, loadHead, superclassLogits, toolLogits } from './head';
 import { type ModelDescription, type ModelFile, weightsOf } from './model-file';
 
 const HEAT_SIZE = 28;
+
+/** One frame, cropped and ready for the CNN. */
+export type Prepared = Content & { input: tf.Tensor4D };
 
 /** One frame after the CNN. */
 export type Encoded = Content & {
@@ -23,71 +28,74 @@ export type Encoded = Content & {
 
 /** LapTool-Net on the current backend. */
 export class Network {
-  readonly description: ModelDescription;
-  readonly backbone: Layer;
-  readonly head: Head;
-  private readonly findContent: (sample: Sampler) => Content;
-  private readonly enlarge: tf.Tensor2D;
-  private readonly owned: tf.Tensor[];
+  private readonly description: ModelDescription;
+  private readonly parts: Owned & { head: Head; findContent(sample: Sampler): Content; enlarge: tf.Tensor2D };
 
-  constructor({ description, tensors }: ModelFile) {
+  constructor(
+    { description, tensors }: ModelFile,
+    private readonly cnn: Cnn,
+  ) {
     this.description = description;
-    // Layers close over their weights, so the scope is what knows them all.
-    const engine = tf.engine();
-    engine.startScope();
-    try {
-      this.backbone = BACKBONES[description.backbone].build(weightsOf(tensors, 'backbone.'));
-      this.head = loadHead(weightsOf(tensors));
-      this.findContent = contentFinder();
-      this.enlarge = enlargement(description.input.size / MAP_STRIDE, HEAT_SIZE);
-      if (
-        this.head.fc1.bias.size !== description.tools.length ||
-        this.head.fc2.bias.size !== description.superclasses.length
-      ) {
+    this.parts = own(() => {
+      const head = loadHead(weightsOf(tensors));
+      if (head.fc1.bias.size !== description.tools.length || head.fc2.bias.size !== description.superclasses.length) {
         throw new Error('Its weights do not fit its lists of tools.');
       }
-      this.owned = engine.state.activeScope.track.map(tf.keep);
-    } finally {
-      engine.endScope();
-    }
+      return {
+        head,
+        findContent: contentFinder(),
+        enlarge: enlargement(description.input.size / MAP_STRIDE, HEAT_SIZE),
+      };
+    });
   }
 
-  encode(sample: Sampler): Encoded {
+  prepare(sample: Sampler): Prepared {
     return tf.tidy(() => {
-      const content = this.findContent(sample);
-      const output = this.backbone(sample(content.area, this.description.input).expandDims(0));
-      const map = output.reshape<tf.Tensor2D>([-1, output.shape[3]]);
-      const pooled = channelMeans(output).reshape<tf.Tensor2D>([1, -1]);
-      return { ...content, map, features: gruInput(this.head.gru, pooled) };
+      const content = this.parts.findContent(sample);
+      return { ...content, input: sample(content.area, this.description.input).expandDims<tf.Tensor4D>(0) };
     });
+  }
+
+  /** Uses up its argument. */
+  async encode({ input, ...content }: Prepared): Promise<Encoded> {
+    let output: tf.Tensor4D | undefined;
+    try {
+      output = await this.cnn.run(input);
+      const map = output;
+      return tf.tidy(() => ({
+        area: content.area.clone(),
+        lit: content.lit.clone(),
+        map: map.reshape<tf.Tensor2D>([-1, map.shape[3]]),
+        features: gruInput(this.parts.head.gru, channelMeans(map).reshape([1, -1])),
+      }));
+    } finally {
+      tf.dispose([input, content, output]);
+    }
   }
 
   /** Tools and maps for a frame, given the `features` of the four before it. */
   async read(frame: Encoded, earlier: readonly tf.Tensor2D[], withMaps: boolean): Promise<Reading> {
-    const { summary, heat } = tf.tidy(() => {
-      const state = gruRun(this.head.gru, earlier);
-      const confidences = toolLogits(this.head, state, frame.features).sigmoid();
-      const superclass = superclassLogits(this.head, confidences).argMax(1);
-      const maps = gradCam(this.head, state, frame.features, frame.map).matMul(this.enlarge);
+    const { head, enlarge } = this.parts;
+    const [summary, heat] = tf.tidy((): [tf.Tensor, tf.Tensor2D | undefined] => {
+      const state = gruRun(head.gru, earlier);
+      const confidences = toolLogits(head, state, frame.features).sigmoid();
+      const superclass = superclassLogits(head, confidences).argMax(1);
+      const maps = gradCam(head, state, frame.features, frame.map).matMul(enlarge);
       const parts = [frame.lit, superclass, frame.area, confidences, maps.argMax(1)];
-      return {
-        // One tensor, because each read from a GPU is a round trip.
-        summary: tf.concat(parts.map((part) => part.toFloat().flatten())),
-        heat: withMaps
-          ? [maps.relu().div(maps.max(1, true).clipByValue(1e-9, 1e9)).square().reshape([-1, HEAT_SIZE])]
-          : [],
-      };
+      // One tensor, because each read from a GPU is a round trip.
+      return [tf.concat(parts.map((part) => part.toFloat().flatten())), withMaps ? heatOf(maps) : undefined];
     });
     try {
       const reading = this.unpack([...(await summary.data())]);
-      return heat[0] ? { ...reading, maps: await maskImage(heat[0] as tf.Tensor2D) } : reading;
+      return heat ? { ...reading, maps: await maskImage(heat) } : reading;
     } finally {
       tf.dispose([summary, heat]);
     }
   }
 
   dispose(): void {
-    tf.dispose(this.owned);
+    this.parts.dispose();
+    this.cnn.dispose();
   }
 
   private unpack([lit, superclass = 0, ...rest]: number[]): Reading {
@@ -108,4 +116,9 @@ export class Network {
       area,
     };
   }
+}
+
+/** Grad-CAM's ReLU, with each tool's peak brought to 1, and the squares stacked. */
+function heatOf(maps: tf.Tensor): tf.Tensor2D {
+  return maps.relu().div(maps.max(1, true).clipByValue(1e-9, 1e9)).reshape([-1, HEAT_SIZE]);
 }

@@ -5,8 +5,6 @@ export class Clock {
   private currentRate = 1;
   private isRunning = false;
 
-  constructor(private readonly wall: () => number = () => performance.now()) {}
-
   get rate(): number {
     return this.currentRate;
   }
@@ -15,9 +13,9 @@ export class Clock {
     return this.isRunning;
   }
 
-  /** Seconds into the recording, `ahead` milliseconds from now. */
-  time(ahead = 0): number {
-    return this.anchorTime + (this.isRunning ? ((this.wall() + ahead - this.anchorWall) / 1000) * this.currentRate : 0);
+  /** Seconds into the recording. */
+  time(): number {
+    return this.anchorTime + (this.isRunning ? ((performance.now() - this.anchorWall) / 1000) * this.currentRate : 0);
   }
 
   set({
@@ -30,7 +28,7 @@ export class Clock {
     running?: boolean;
   }): void {
     this.anchorTime = time;
-    this.anchorWall = this.wall();
+    this.anchorWall = performance.now();
     this.currentRate = rate;
     this.isRunning = running;
   }

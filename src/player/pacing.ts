@@ -14,17 +14,30 @@ export function frameAfter(table: FrameTable, grid: Grid, last: number, rate: nu
   return gridFrame > last ? gridFrame : frame;
 }
 
+/** How hard the model is pressed, in seconds of the recording. */
+export interface Load {
+  now: number;
+  /** How much of the recording plays while one frame is analysed. */
+  cost: number;
+  underWay: number;
+}
+
 /**
- * Which waiting frame to analyse, of those that can be done before they are due. Grid frames go first, since every
- * later window needs them. So under load, analysis thins from every frame to the grid, and then to fewer.
+ * Which waiting frame to analyse. Grid frames go first, since every later window needs them, and the rest only if they
+ * will be ready in time. So under load, analysis thins from every frame to the grid, and then to fewer.
  */
 export function nextToAnalyse(
-  waiting: readonly number[],
+  { times }: FrameTable,
   grid: Grid,
-  inTime: (frame: number) => boolean,
+  waiting: readonly number[],
+  load: Load,
 ): number | undefined {
-  const reachable = waiting.filter(inTime);
-  return reachable.find((frame) => grid.has(frame)) ?? reachable[0];
+  const { now, cost, underWay } = load;
+  const inTime = (frame: number): boolean => at(times, frame) >= now + cost * (underWay + 1);
+  const onGrid = waiting.filter((frame) => grid.has(frame));
+  if (cost <= GRID_SPACING / 2) return onGrid[0] ?? waiting.find(inTime);
+  if (cost <= GRID_SPACING) return onGrid[0];
+  return onGrid.find(inTime) ?? (underWay === 0 ? onGrid.at(-1) : undefined);
 }
 
 /** What `find` gives for the frame nearest to `frame`, within a map's reach. */

@@ -152,13 +152,14 @@ export class Player {
   private analyse(landed = false): void {
     const { readings, playing, reel } = this;
     if (!readings || readings.busy || !reel.shown || reel.sought !== undefined) return;
-    const lacksOwn = (landed || !playing) && readings.of(reel.shown.frame)?.provisional !== false;
-    const waiting = reel.ahead.map(({ frame }) => frame).filter((frame) => !readings.of(frame));
-    const soonest = this.clock.time(readings.delay);
-    const frame =
-      nextToAnalyse(waiting, this.grid, (candidate) => at(this.table.times, candidate) >= soonest) ??
-      // Too slow for any of them: the last is the least late.
-      (waiting.length === reel.ahead.length ? waiting.at(-1) : undefined);
+    const lacksOwn = (landed || !playing) && readings.lacks(reel.shown.frame, true);
+    const waiting = reel.ahead.map(({ frame }) => frame).filter((frame) => readings.lacks(frame, false));
+    const cost = playing ? (readings.cost / 1000) * this.clock.rate : 0;
+    const frame = nextToAnalyse(this.table, this.grid, waiting, {
+      now: this.clock.time(),
+      cost,
+      underWay: readings.underWay,
+    });
     const decoded = lacksOwn ? reel.shown : reel.ahead.find((candidate) => candidate.frame === frame);
     if (!decoded) return;
     readings.request(decoded, !lacksOwn && (playing || this.clock.rate > 1)).then(
@@ -168,6 +169,7 @@ export class Player {
       },
       (error: unknown) => readings === this.readings && this.events.failed(messageOf(error)),
     );
+    this.analyse();
   }
 
   private draw(): void {

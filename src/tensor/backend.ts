@@ -1,16 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { getThreadsCount, setThreadsCount, setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
-import plainWasm from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url';
-import simdWasm from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
-import threadedWasm from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-threaded-simd.wasm?url';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import '@tensorflow/tfjs-backend-webgpu';
 import type { BackendChoice, Compute } from './compute';
-import { registerWasmMatMul } from './wasm-matmul';
+import { startWasm } from './wasm';
 import { useOwnKernels } from './webgpu/kernels';
 
-// tfjs starts this many workers at most.
-const MAX_THREADS = 8;
+// One decoder and one head can feed no more than this, and each core holds a copy of the weights.
+const MAX_CORES = 8;
 
 async function startWebGpu(allowSoftware: boolean): Promise<Compute | undefined> {
   const info = (await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }))?.info;
@@ -23,26 +19,16 @@ async function startWebGpu(allowSoftware: boolean): Promise<Compute | undefined>
   return { backend: 'webgpu', adapter: `${info.vendor} ${info.architecture}`.trim(), software };
 }
 
-async function startWasm(): Promise<Compute> {
-  registerWasmMatMul();
-  setWasmPaths({
-    'tfjs-backend-wasm.wasm': plainWasm,
-    'tfjs-backend-wasm-simd.wasm': simdWasm,
-    'tfjs-backend-wasm-threaded-simd.wasm': threadedWasm,
-  });
-  setThreadsCount(Math.min(navigator.hardwareConcurrency, MAX_THREADS));
-  if (!(await tf.setBackend('wasm'))) throw new Error('This browser cannot run WebAssembly.');
-  return { backend: 'wasm', threads: getThreadsCount() };
-}
-
 /** `auto` takes a real GPU, and otherwise wasm, which is many times faster than a software adapter. */
 export async function startBackend(choice: BackendChoice): Promise<Compute> {
   const gpu = choice === 'wasm' ? undefined : await startWebGpu(choice === 'webgpu');
   if (!gpu && choice === 'webgpu') throw new Error('This browser offers no WebGPU adapter.');
-  return gpu ?? startWasm();
+  if (gpu) return gpu;
+  await startWasm();
+  return { backend: 'wasm', cores: Math.min(navigator.hardwareConcurrency, MAX_CORES) };
 }
 
-/** Settles when the current GPU is lost to a driver reset or the like; on wasm, never. */
+/** Settles when the GPU in use is lost, to a driver reset or the like. */
 export function deviceLost(): Promise<unknown> {
-  return tf.getBackend() === 'webgpu' ? (tf.backend() as WebGPUBackend).device.lost : new Promise(() => {});
+  return (tf.backend() as WebGPUBackend).device.lost;
 }

@@ -3,10 +3,9 @@ export const BACKEND_CHOICES = ['auto', 'webgpu', 'wasm'] as const;
 export type BackendChoice = (typeof BACKEND_CHOICES)[number];
 
 /** What the networks run on. A software adapter is WebGPU emulated on the processor. */
-export type Compute = { backend: 'webgpu'; adapter: string; software: boolean } | { backend: 'wasm'; threads: number };
+export type Compute = { backend: 'webgpu'; adapter: string; software: boolean } | { backend: 'wasm'; cores: number };
 
 export function describeCompute(compute: Compute): string {
-  if (compute.backend === 'wasm')
-    return `Processor (wasm, ${compute.threads} thread${compute.threads === 1 ? '' : 's'})`;
+  if (compute.backend === 'wasm') return `Processor (wasm, ${compute.cores} core${compute.cores === 1 ? '' : 's'})`;
   return compute.software ? 'WebGPU (software adapter)' : `WebGPU (${compute.adapter || 'graphics card'})`;
 }

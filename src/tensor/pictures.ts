@@ -4,11 +4,18 @@ import { copyPlanes, planeSampler } from './sample-planes';
 import type { Sampler } from './sampler';
 import { textureSampler } from './webgpu/sample-texture';
 
-/** Use it before the picture is closed, and before asking for another. */
-export async function samplerFor(picture: Picture): Promise<Sampler> {
-  return tf.getBackend() === 'webgpu'
-    ? textureSampler(picture)
-    : planeSampler(await copyPlanes(picture), picture.orientation);
+// Reused, or a 1080p recording would make 75 MB of garbage a second.
+const spareBytes: Uint8Array[] = [];
+
+/** Lends `use` a sampler of the picture, suited to the current backend. */
+export async function withSampler<Result>(picture: Picture, use: (sample: Sampler) => Result): Promise<Result> {
+  if (tf.getBackend() === 'webgpu') return use(textureSampler(picture));
+  const planes = await copyPlanes(picture.pixels, spareBytes.pop());
+  try {
+    return use(planeSampler(planes, picture.orientation));
+  } finally {
+    spareBytes.push(planes.bytes);
+  }
 }
 
 let gpuCanvas: OffscreenCanvas | undefined;

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { at } from '../case/arrays';
-import type { Orientation, Picture } from '../video/picture';
+import type { Orientation } from '../video/picture';
 import { type Sampler, TAP_NUDGE } from './sampler';
 
 /** Where one channel's bytes lie. `shift` is 1 for colour stored at half size. */
@@ -11,7 +11,7 @@ interface Channel {
   shift: 0 | 1;
 }
 
-export interface Planes {
+interface Planes {
   bytes: Uint8Array;
   width: number;
   height: number;
@@ -50,10 +50,6 @@ function yuvToRgb({ matrix, fullRange }: VideoColorSpace): number[][] {
   return [row(0, 1 - red), row((-blue * (1 - blue)) / green, (-red * (1 - red)) / green), row(1 - blue, 0)];
 }
 
-export function rgbPlanes(bytes: Uint8Array, width: number, height: number): Planes {
-  return { bytes, width, height, channels: channelsOf('RGBX', [{ offset: 0, stride: 4 * width }]), toRgb: ALREADY_RGB };
-}
-
 function channelsOf(format: keyof typeof LAYOUTS, planes: PlaneLayout[]): Channel[] {
   return (LAYOUTS[format] as Layout).map(([plane, offset, columnStep, shift]) => ({
     offset: at(planes, plane).offset + offset,
@@ -63,20 +59,17 @@ function channelsOf(format: keyof typeof LAYOUTS, planes: PlaneLayout[]): Channe
   }));
 }
 
-// Reused, or a 1080p recording would make 75 MB of garbage a second.
-let scratch = new Uint8Array();
-
-/** The frame's bytes as the decoder left them, which is far cheaper than a trip through a canvas. Good until the next call. */
-export async function copyPlanes({ pixels }: Picture): Promise<Planes> {
+/** The frame's bytes as the decoder left them, in `spare` if they fit. It is far cheaper than a trip through a canvas. */
+export async function copyPlanes(pixels: VideoFrame, spare?: Uint8Array): Promise<Planes> {
   const own = pixels.format?.replace(/(?<=RGB|BGR)A/, 'X') ?? '';
   const format = own in LAYOUTS ? (own as keyof typeof LAYOUTS) : 'RGBX';
   const options: VideoFrameCopyToOptions = own === format ? {} : { format };
   const length = pixels.allocationSize(options);
-  if (scratch.length < length) scratch = new Uint8Array(length);
-  const channels = channelsOf(format, await pixels.copyTo(scratch, options));
+  const bytes = spare && spare.length >= length ? spare : new Uint8Array(length);
+  const channels = channelsOf(format, await pixels.copyTo(bytes, options));
   const { width, height } = pixels.visibleRect as DOMRectReadOnly;
   return {
-    bytes: scratch,
+    bytes,
     width,
     height,
     channels,

@@ -1,7 +1,6 @@
-/**
- * Whether an MP4 or QuickTime file stops short. Its top-level boxes each state their length, and one must be the index.
- * Mediabunny reports such a file as having no video, or plays what is left without a word.
- */
+// Mediabunny reports a file that stops short as having no video, or plays what is left without a word.
+
+/** An MP4's or QuickTime file's top-level boxes each state their length, and one must be the index. */
 export async function isCutOffMp4(file: Blob): Promise<boolean> {
   let indexed = false;
   for (let offset = 0; offset + 8 <= file.size; ) {
@@ -16,4 +15,19 @@ export async function isCutOffMp4(file: Blob): Promise<boolean> {
     offset += length;
   }
   return !indexed;
+}
+
+/** A Matroska or WebM file is a header and a segment, which each state their length unless recorded live. */
+export async function isCutOffMatroska(file: Blob): Promise<boolean> {
+  let offset = 0;
+  for (let element = 0; element < 2; element++) {
+    // After a four-byte name, the length's leading zeros say how many bytes it has.
+    const [first = 0, ...rest] = new Uint8Array(await file.slice(offset + 4, offset + 12).arrayBuffer());
+    const width = Math.clz32(first) - 23;
+    const digits = [first & (0xff >> width), ...rest.slice(0, width - 1)];
+    const isUnknown = digits.every((digit, place) => digit === (place === 0 ? 0xff >> width : 0xff));
+    if (isUnknown) return false;
+    offset += 4 + width + digits.reduce((length, digit) => length * 256 + digit);
+  }
+  return offset > file.size;
 }

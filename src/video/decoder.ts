@@ -146,3 +146,23 @@ export class TrackReader implements FrameReader {
     return this.run;
   }
 }
+
+/** Whether a track's first pictures come out of the decoder in another order than their packets went in. */
+export async function decodesOutOfOrder(packets: EncodedPacketSink, config: VideoDecoderConfig): Promise<boolean> {
+  const times: number[] = [];
+  const output = (pixels: VideoFrame): void => {
+    times.push(pixels.timestamp);
+    pixels.close();
+  };
+  // An error also rejects flush().
+  const decoder = new VideoDecoder({ output, error: () => {} });
+  decoder.configure(config);
+  let packet = await packets.getFirstKeyPacket();
+  for (let count = 0; packet && count < 25; count++) {
+    decoder.decode(packet.toEncodedVideoChunk());
+    packet = await packets.getNextPacket(packet);
+  }
+  await decoder.flush();
+  decoder.close();
+  return times.some((time, index) => time < (times[index - 1] ?? time));
+}

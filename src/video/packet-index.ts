@@ -21,12 +21,12 @@ export interface PacketIndex {
 }
 
 /** From packets in decoding order. Like ffmpeg, it counts no frame that comes before the first key frame. */
-export function indexPackets(packets: readonly PacketFacts[]): PacketIndex | undefined {
+export function indexPackets(packets: readonly PacketFacts[], shownFrom = 0): PacketIndex | undefined {
   const firstKey = packets.find((packet) => packet.isKey);
   if (!firstKey) return undefined;
   const timeOf = (packet: number): number => at(packets, packet).timestamp;
   const order = packets.map((_, packet) => packet).sort((a, b) => timeOf(a) - timeOf(b));
-  const hidden = order.findIndex((packet) => timeOf(packet) >= Math.max(0, firstKey.timestamp));
+  const hidden = order.findIndex((packet) => timeOf(packet) >= Math.max(shownFrom, firstKey.timestamp));
   if (hidden < 0) return undefined;
 
   const frameOfPacket = new Int32Array(packets.length);

@@ -9,16 +9,15 @@ import {
   QTFF,
   WEBM,
 } from 'mediabunny';
-import { isCutOffMp4 } from './cut-off';
-import { TrackReader } from './decoder';
+import { at } from '../case/arrays';
+import { isCutOffMatroska, isCutOffMp4 } from './cut-off';
+import { decodesOutOfOrder, TrackReader } from './decoder';
 import { indexPackets, type PacketFacts } from './packet-index';
 import { orientationOf } from './picture';
 import type { Recording } from './recording';
 
 // A day at 60 fps.
 const MAX_FRAMES = 5_184_000;
-// How far short of its stated length a Matroska file may end.
-const LENGTH_SLACK_SECONDS = 1;
 const CUT_OFF = 'is cut off: the recording or the copy did not finish. Copy it again from the recorder.';
 
 /** A reason that completes a sentence about the file. */
@@ -39,16 +38,10 @@ async function videoTrack(file: File, input: Input): Promise<InputVideoTrack> {
   if (!(await input.canRead()))
     throw new Refusal('is not a video that Trocar can read. It reads MP4, MOV, MKV, WebM and MPEG-TS.');
   const format = await input.getFormat();
-  const isMp4 = format === MP4 || format === QTFF;
-  if (isMp4 && (await isCutOffMp4(file))) throw new Refusal(CUT_OFF);
+  const isCutOff = format === MP4 || format === QTFF ? isCutOffMp4 : isCutOffMatroska;
+  if (format !== MPEG_TS && (await isCutOff(file))) throw new Refusal(CUT_OFF);
   const track = await input.getPrimaryVideoTrack();
   if (!track) throw new Refusal('has no video in it.');
-  if (
-    !isMp4 &&
-    ((await input.getDurationFromMetadata()) ?? 0) > (await input.computeDuration()) + LENGTH_SLACK_SECONDS
-  ) {
-    throw new Refusal(CUT_OFF);
-  }
   return track;
 }
 
@@ -61,7 +54,12 @@ async function describe(file: File, input: Input): Promise<Recording> {
     throw new Refusal(`is ${name} video, which this browser cannot decode. Convert it to H.264.`);
   }
   const packets = new EncodedPacketSink(track);
-  const index = indexPackets(await packetFacts(packets));
+  const facts = await packetFacts(packets);
+  let index = indexPackets(facts);
+  // When a file has lost its reordering data, its times before zero are the decoder's delay, and not a trim.
+  if (index && !index.reordered && at(facts, 0).timestamp < 0 && (await decodesOutOfOrder(packets, config))) {
+    index = indexPackets(facts, -Infinity);
+  }
   if (!index) throw new Refusal('has no complete frame in it: it is cut off or damaged.');
   const orientation = orientationOf(await track.getRotation(), await track.getFlip());
   return {

@@ -1,6 +1,7 @@
 import { expose, type Remote, transfer } from 'comlink';
+import { pMapIterable } from 'p-map';
 import { messageOf } from '../case/errors';
-import { chooseFrames } from '../case/frame-table';
+import { chooseFrames, timeOf } from '../case/frame-table';
 import { Grid } from '../case/grid';
 import type { FrameReading } from '../case/reading';
 import { BACKBONES } from '../laptool/backbones';
@@ -12,6 +13,7 @@ import type { Analyst } from '../player/readings';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { openRecording } from '../video/open';
 import type { Source } from '../video/recording';
+import { startCnnWorker } from './start-cnn';
 
 let engine: Engine;
 let analysis: CaseAnalysis | undefined;
@@ -19,7 +21,7 @@ let opening = 0;
 
 const api = {
   start(choice: BackendChoice, announce: (compute: Compute) => void): Promise<void> {
-    engine = new Engine(choice, announce);
+    engine = new Engine(choice, startCnnWorker, announce);
     return engine.started;
   },
 
@@ -69,9 +71,10 @@ const api = {
     const { table } = recording;
     const sequence = new Sequence(recording, new Grid(table));
     try {
-      for (const frame of chooseFrames(table, every)) {
-        const reading = await engine.run(URGENCY.wholeCase, (network) => sequence.read(network, frame));
-        await take(reading, table.times[frame] ?? 0, (frame + 1) / table.times.length);
+      const read = (frame: number): Promise<FrameReading> =>
+        engine.run(URGENCY.wholeCase, (network) => sequence.read(network, frame));
+      for await (const reading of pMapIterable(chooseFrames(table, every), read, { concurrency: engine.lanes })) {
+        await take(reading, timeOf(table, reading.frame), (reading.frame + 1) / table.times.length);
       }
     } finally {
       sequence.close();

@@ -32,8 +32,9 @@ export function StartScreen(): ReactElement {
         </button>
       </div>
       <p className="quiet small">
-        For review, research and teaching; not a medical device. Sample: Twinanda et al. 2016, cut by Hewavitharana et
-        al. 2024, CC BY-NC-SA 4.0.
+        For review, research and teaching; not a medical device.
+        <br />
+        Sample: Twinanda et al. 2016, cut by Hewavitharana et al. 2024, CC BY-NC-SA 4.0.
       </p>
     </main>
   );

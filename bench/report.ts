@@ -1,0 +1,22 @@
+import { at } from '../src/case/arrays';
+
+export function median(values: readonly number[]): number {
+  return at(
+    values.toSorted((a, b) => a - b),
+    values.length >> 1,
+  );
+}
+
+/** "median (least–most)" */
+export function spread(values: readonly number[], decimals = 0): string {
+  const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)].map((value) =>
+    value.toFixed(decimals),
+  );
+  return `${middle} (${least}–${most})`;
+}
+
+export function printTable(title: string, rows: Record<string, string | number>[]): void {
+  const heads = Object.keys(at(rows, 0));
+  const lines = [heads, heads.map(() => '---'), ...rows.map(Object.values)].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}

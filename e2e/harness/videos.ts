@@ -1,0 +1,29 @@
+import * as tf from '@tensorflow/tfjs';
+import { withSampler } from '../../src/tensor/pictures';
+import { openRecording } from '../../src/video/open';
+import { drawPicture } from '../../src/video/picture';
+
+const numberIn = (isBright) =>
+  [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, cell) => sum + (Number(isBright(cell)) << cell), 0);
+
+/** The number that each of these frames spells, as drawn and as the network is fed it, and the colour below it. */
+export async function spelled(files, frames) {
+  const recording = await openRecording({ kind: 'videos', files });
+  const reader = recording.reader();
+  const pen = new OffscreenCanvas(8, 8).getContext('2d', { willReadFrequently: true });
+  const { width, height, table } = recording;
+  const result = { width, height, count: table.times.length, drawn: [], sampled: [], colour: [] };
+  for (const frame of frames) {
+    const picture = await reader.read(frame);
+    drawPicture(pen, picture);
+    const drawn = pen.getImageData(0, 1, 8, 1).data;
+    const input = { size: 8, mean: [0, 0, 0], deviation: [1, 1, 1] };
+    const sampled = await (await withSampler(picture, (sample) => sample(tf.tensor1d([0, 0, 1, 1]), input))).array();
+    picture.pixels.close();
+    result.drawn.push(numberIn((cell) => drawn[4 * cell + 1] > 128));
+    result.sampled.push(numberIn((cell) => sampled[1][cell][1] > 0.5));
+    result.colour = sampled[6][3].map((level) => 255 * level);
+  }
+  reader.close();
+  return result;
+}

@@ -1,0 +1,90 @@
+import { expect } from '@playwright/test';
+import { analysisWorker, changedModel, fixture, pick, settledOn, test } from './support';
+
+/** Runs in a worker: notes each frame, bitmap and GPU buffer that passes through, to count those left open. */
+function keepCount() {
+  const seen = new Set();
+  let analysed = 0;
+  const after = (owner, name, note) => {
+    const original = owner?.[name];
+    if (!original) return;
+    owner[name] = function (...args) {
+      const result = original.apply(this, args);
+      note(result, this, args);
+      return result;
+    };
+  };
+  const analysing = (frame) => {
+    seen.add(frame);
+    analysed++;
+  };
+  self.VideoDecoder = class extends VideoDecoder {
+    constructor({ output, error }) {
+      super({ output: (frame) => seen.add(frame) && output(frame), error });
+    }
+  };
+  after(VideoFrame.prototype, 'clone', (frame) => seen.add(frame));
+  after(VideoFrame.prototype, 'copyTo', (_, frame) => analysing(frame));
+  after(self.GPUDevice?.prototype, 'importExternalTexture', (_, __, [{ source }]) => analysing(source));
+  after(self.GPUDevice?.prototype, 'createBuffer', (buffer) => seen.add(buffer));
+  after(self.GPUBuffer?.prototype, 'destroy', (_, buffer) => seen.delete(buffer));
+  after(
+    OffscreenCanvasRenderingContext2D.prototype,
+    'drawImage',
+    (_, __, [image]) => image instanceof ImageBitmap && seen.add(image),
+  );
+  self.count = () => {
+    const open = (kind, isOpen) => [...seen].filter((thing) => thing.constructor.name === kind && isOpen(thing)).length;
+    return {
+      analysed,
+      tensors: self._tfengine?.state.numTensors ?? 0,
+      frames: open('VideoFrame', (frame) => frame.codedWidth > 0),
+      bitmaps: open('ImageBitmap', (bitmap) => bitmap.width > 0),
+      buffers: open('GPUBuffer', () => true),
+    };
+  };
+}
+
+test('tensors, GPU buffers and open frames stay level over 5,000 frames @both', async ({ app, backend }, testInfo) => {
+  test.setTimeout(900_000);
+  // The same network on a smaller input, or a software adapter would take half an hour.
+  await pick(
+    app,
+    await changedModel(testInfo.outputPath('small.safetensors'), ({ description }) =>
+      Object.assign(description, { title: 'Small', input: { ...description.input, size: 32 } }),
+    ),
+  );
+  await pick(app, fixture('plain.mp4'));
+  await expect(app.getByLabel('Model')).toContainText('Small');
+  await expect(app.getByText('Whole case analysed')).toBeVisible();
+  const workers = app.workers();
+  for (const worker of workers) await worker.evaluate(keepCount);
+
+  await pick(app, fixture('long.mp4'));
+  await expect(app.getByRole('heading', { name: 'long.mp4' })).toBeVisible();
+  await settledOn(app, 0);
+  await app.getByLabel('Speed').selectOption('2');
+  await app.keyboard.press('Space');
+
+  const totalsAt = async (frames) => {
+    const analysed = async () => {
+      await app.keyboard.press('Shift+ArrowRight');
+      return (await analysisWorker(app).evaluate(() => count())).analysed;
+    };
+    await expect.poll(analysed, { timeout: 800_000, intervals: [2000] }).toBeGreaterThan(frames);
+    const counts = await Promise.all(workers.map((worker) => worker.evaluate(() => count())));
+    return (name) => counts.reduce((sum, count) => sum + count[name], 0);
+  };
+  const [early, late] = [await totalsAt(600), await totalsAt(5600)];
+  for (const name of ['analysed', 'tensors', 'buffers', 'frames', 'bitmaps'])
+    console.log(`${name}: ${early(name)}, then ${late(name)}`);
+
+  expect(early('tensors')).toBeGreaterThan(100);
+  expect(early('frames')).toBeGreaterThan(0);
+  expect(early('buffers') > 0).toBe(backend === 'webgpu');
+  // The caches may still be filling at first: 128 grid frames' features for the screen, and 256 frames' maps.
+  expect(late('tensors')).toBeLessThan(early('tensors') + 150);
+  expect(late('buffers')).toBeLessThan(early('buffers') + 200);
+  expect(late('bitmaps')).toBeLessThanOrEqual(256);
+  expect(late('frames')).toBeLessThan(50);
+});

@@ -1,0 +1,49 @@
+import { expect } from '@playwright/test';
+import fc from 'fast-check';
+import reference from './fixtures/reference.json' with { type: 'json' };
+import { fixture, largestGap, test } from './support';
+
+const PICTURES = [...new Set(reference.window)].map(fixture);
+
+test('the starter model agrees with PyTorch from pixels to Grad-CAM @both', async ({ harness: page }) => {
+  await page.setInputFiles('input', PICTURES);
+  const ours = await page.evaluate(() => harness.starter(harness.files()));
+  for (const [name, expected] of Object.entries(reference.starter)) {
+    expect(largestGap(ours[name], expected), name).toBeLessThan(1e-3);
+  }
+
+  // The drawn image of the likeliest tool's map is brightest in the cell where PyTorch's is.
+  const highest = (values) => values.indexOf(Math.max(...values));
+  const tool = highest(reference.starter.scores);
+  const cell = highest(reference.starter.gradCam.slice(49 * tool, 49 * (tool + 1)));
+  const pixel = highest(ours.heat.slice(784 * tool, 784 * (tool + 1)));
+  expect(ours.heat[784 * tool + pixel]).toBe(255);
+  expect(
+    Math.hypot((pixel % 28) / 4 - (cell % 7) - 0.375, Math.floor(pixel / 28) / 4 - Math.floor(cell / 7) - 0.375),
+  ).toBeLessThan(0.8);
+});
+
+test('Inception V1 agrees with torchvision on seeded weights @both', async ({ harness: page }) => {
+  await page.setInputFiles('input', PICTURES);
+  const ours = await page.evaluate(() => harness.inception(harness.files()));
+  expect(Math.max(...reference.inception.pooled)).toBeGreaterThan(1);
+  expect(largestGap(ours.pooled, reference.inception.pooled)).toBeLessThan(1e-3);
+  expect(largestGap(ours.byPosition, reference.inception.byPosition)).toBeLessThan(1e-3);
+});
+
+test('our convolutions agree with the cpu backend on awkward shapes @webgpu', async ({ harness: page }) => {
+  const side = fc.integer({ min: 5, max: 13 });
+  const convolution = fc.record({
+    input: fc.tuple(fc.integer({ min: 1, max: 2 }), side, side, fc.constantFrom(3, 4, 8, 12, 20)),
+    size: fc.constantFrom(1, 2, 3, 5),
+    outputs: fc.constantFrom(4, 6, 8, 12, 24),
+    strides: fc.constantFrom(1, 2, [1, 2]),
+    pad: fc.constantFrom('same', 'valid', 1, 2),
+    depthwise: fc.boolean(),
+    activation: fc.constantFrom('linear', 'relu', 'relu6', 'hardswish'),
+  });
+  const cases = fc.sample(convolution, { seed: 1, numRuns: 60 });
+  const gaps = await page.evaluate((all) => harness.convolutions(all), cases);
+  expect(gaps).toHaveLength(cases.length);
+  expect(cases.filter((_, index) => !(gaps[index] < 1e-3))).toEqual([]);
+});

@@ -1,0 +1,18 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser, SOFTWARE_GPU_FLAGS } from './src/cli/browser';
+
+const executablePath = findBrowser();
+
+export default defineConfig({
+  testDir: 'e2e',
+  globalSetup: './e2e/set-up.ts',
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  projects: [
+    { name: 'wasm', grepInvert: /@webgpu/, use: { launchOptions: { executablePath } } },
+    { name: 'webgpu', grep: /@webgpu|@both/, use: { launchOptions: { executablePath, args: SOFTWARE_GPU_FLAGS } } },
+  ],
+});

@@ -1,0 +1,51 @@
+// Installs and builds whatever is missing or out of date. Plain JavaScript, since it runs before anything is installed.
+import { execSync } from 'node:child_process';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** @type {(command: string) => boolean} */
+function succeeds(command) {
+  try {
+    execSync(command, { stdio: 'inherit' });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @type {(path: string) => number} */
+function changedAt(path) {
+  if (!existsSync(path)) return 0;
+  const found = statSync(path);
+  return Math.max(
+    found.mtimeMs,
+    ...(found.isDirectory() ? readdirSync(path).map((name) => changedAt(join(path, name))) : []),
+  );
+}
+
+/** @type {(product: string, sources: string[], command: string) => void} */
+function refresh(product, sources, command) {
+  if (changedAt(product) < Math.max(...sources.map(changedAt)) && !succeeds(command)) process.exit(1);
+}
+
+const INSTALLED = 'node_modules/.package-lock.json';
+refresh(INSTALLED, ['package-lock.json'], 'npm ci --include=dev');
+refresh(
+  'dist/cli/trocar.js',
+  [INSTALLED, 'src', 'public', 'models/starter.safetensors', 'index.html', 'headless.html', 'vite.config.ts'],
+  'npm run build',
+);
+
+if (process.argv.includes('--browser')) {
+  const { tsImport } = await import('tsx/esm/api');
+  const { findBrowser } = await tsImport('../src/cli/browser.ts', import.meta.url);
+  // As root on Debian, its own package also brings the system libraries that a bare machine lacks.
+  const ready =
+    findBrowser() ||
+    (process.getuid?.() === 0 && succeeds('apt-get update && apt-get install --yes chromium')) ||
+    succeeds('npx playwright install --no-shell chromium');
+  if (!ready) {
+    console.error('No browser could be installed. Install Chromium or Chrome, or set TROCAR_BROWSER to one.');
+    process.exit(1);
+  }
+}

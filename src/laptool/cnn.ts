@@ -1,0 +1,49 @@
+import * as tf from '@tensorflow/tfjs';
+import PQueue from 'p-queue';
+import { type Owned, own } from '../tensor/owned';
+import type { StoredTensor } from '../tensor/safetensors';
+import { BACKBONES } from './backbones';
+import { type ModelFile, weightsOf } from './model-file';
+
+/** A model's backbone, wherever it runs. [pictures, size, size, 3] → [pictures, height, width, channels] */
+export interface Cnn extends Owned {
+  run(input: tf.Tensor4D): Promise<tf.Tensor4D>;
+}
+
+/** A worker that holds a backbone. */
+export interface CnnHelper extends Owned {
+  load(model: ModelFile): Promise<void>;
+  run(input: StoredTensor): Promise<StoredTensor>;
+}
+
+/** On this thread's own backend. */
+export function localCnn({ description, tensors }: ModelFile): Cnn {
+  return own(() => {
+    const backbone = BACKBONES[description.backbone].build(weightsOf(tensors, 'backbone.'));
+    return { run: async (input: tf.Tensor4D) => tf.tidy(() => backbone(input)) };
+  });
+}
+
+/**
+ * A frame to each core. tfjs's own threads share out each layer instead, and wait for one another so often that on a
+ * busy machine they are slower than one; they also need headers that plain hosts do not send.
+ */
+export async function pooledCnn(model: ModelFile, helpers: CnnHelper[]): Promise<Cnn> {
+  const dispose = (): void => {
+    for (const helper of helpers) helper.dispose();
+  };
+  await Promise.all(helpers.map((helper) => helper.load(model))).catch((error: unknown) => {
+    dispose();
+    throw error;
+  });
+  const free = [...helpers];
+  const queue = new PQueue({ concurrency: helpers.length });
+  const run = async (input: tf.Tensor4D): Promise<tf.Tensor4D> => {
+    const helper = free.pop() as CnnHelper;
+    const { values, shape } = await helper
+      .run({ shape: input.shape, values: input.dataSync<'float32'>() })
+      .finally(() => free.push(helper));
+    return tf.tensor<tf.Rank>(values, shape) as tf.Tensor4D;
+  };
+  return { run: (input) => queue.add(() => run(input)), dispose };
+}
