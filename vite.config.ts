@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import type { BuildEnvironmentOptions, Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { notePackages, writeNotices } from './scripts/third-party.ts';
 import { CONTENT_POLICY } from './src/cli/server.ts';
 
 /** In the page too, for hosts that send no headers of ours. */
@@ -23,9 +24,9 @@ const BUILDS: Record<string, BuildEnvironmentOptions> = {
 
 export default defineConfig(({ mode }) => ({
   base: './',
-  plugins: [react(), contentPolicy],
-  // tfjs repeats its licence in each of 1,500 files, a megabyte in all. public/third-party.txt states it once.
-  worker: { format: 'es', rolldownOptions: { output: { comments: false } } },
+  plugins: [react(), contentPolicy, notePackages, mode === 'production' && writeNotices],
+  // tfjs repeats its licence in each of 1,500 files, a megabyte in all. third-party.txt states it once.
+  worker: { format: 'es', plugins: () => [notePackages], rolldownOptions: { output: { comments: false } } },
   build: { target: 'es2023', chunkSizeWarningLimit: 4000, reportCompressedSize: false, ...BUILDS[mode] },
   test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
 }));

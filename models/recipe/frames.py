@@ -55,7 +55,9 @@ def make_example(bgr: Pixels, tools: list[str], boxes: list | None, source: str,
     x0, y0, x1, y1 = content_area(bgr)
     pixels = sample(bgr, (x0, y0, x1, y1), KEPT_SIZE)[:, :, ::-1].round().astype(np.uint8, order="C")
     w, h = x1 - x0, y1 - y0
-    moved = boxes and [(TOOLS.index(t), (a - x0) / w, (b - y0) / h, (c - x0) / w, (d - y0) / h) for t, a, b, c, d in boxes]
+    moved = boxes and [
+        (TOOLS.index(t), (a - x0) / w, (b - y0) / h, (c - x0) / w, (d - y0) / h) for t, a, b, c, d in boxes
+    ]
     return Example(pixels, frozenset(map(TOOLS.index, tools)), moved, source, operation)
 
 

@@ -32,7 +32,10 @@ export function StartScreen(): ReactElement {
         </button>
       </div>
       <p className="quiet small">
-        For review, research and teaching; not a medical device.
+        For review, research and teaching; not a medical device.{' '}
+        <a href="third-party.txt" target="_blank" rel="noopener">
+          Licences and credit
+        </a>
         <br />
         Sample: Twinanda et al. 2016, cut by Hewavitharana et al. 2024, CC BY-NC-SA 4.0.
       </p>
