@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { seededWeights } from './harness/seeded-weights';
 import { analysisWorker, changedModel, fixture, pick, settledOn, test } from './support';
 
 /** Runs in a worker: notes each frame, bitmap and GPU buffer that passes through, to count those left open. */
@@ -28,11 +29,14 @@ function keepCount() {
   after(self.GPUDevice?.prototype, 'importExternalTexture', (_, __, [{ source }]) => analysing(source));
   after(self.GPUDevice?.prototype, 'createBuffer', (buffer) => seen.add(buffer));
   after(self.GPUBuffer?.prototype, 'destroy', (_, buffer) => seen.delete(buffer));
-  after(
-    OffscreenCanvasRenderingContext2D.prototype,
-    'drawImage',
-    (_, __, [image]) => image instanceof ImageBitmap && seen.add(image),
-  );
+  const data = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data').get;
+  Object.defineProperty(MessageEvent.prototype, 'data', {
+    get() {
+      const message = data.call(this);
+      if (message?.value?.maps) seen.add(message.value.maps);
+      return message;
+    },
+  });
   self.count = () => {
     const open = (kind, isOpen) => [...seen].filter((thing) => thing.constructor.name === kind && isOpen(thing)).length;
     return {
@@ -45,15 +49,22 @@ function keepCount() {
   };
 }
 
+/** The same network with a smaller input and GRU, or a software adapter would take an hour. */
+function shrink({ description, tensors }) {
+  Object.assign(description, { title: 'Small', input: { ...description.input, size: 32 } });
+  const shapes = {
+    'gru.weight_ih_l0': [12, 960],
+    'gru.bias_ih_l0': [12],
+    'gru.weight_hh_l0': [12, 4],
+    'gru.bias_hh_l0': [12],
+    'fc1.weight': [7, 4],
+  };
+  for (const [name, tensor] of seededWeights(shapes)) tensors.set(name, tensor);
+}
+
 test('tensors, GPU buffers and open frames stay level over 5,000 frames @both', async ({ app, backend }, testInfo) => {
   test.setTimeout(900_000);
-  // The same network on a smaller input, or a software adapter would take half an hour.
-  await pick(
-    app,
-    await changedModel(testInfo.outputPath('small.safetensors'), ({ description }) =>
-      Object.assign(description, { title: 'Small', input: { ...description.input, size: 32 } }),
-    ),
-  );
+  await pick(app, await changedModel(testInfo.outputPath('small.safetensors'), shrink));
   await pick(app, fixture('plain.mp4'));
   await expect(app.getByLabel('Model')).toContainText('Small');
   await expect(app.getByText('Whole case analysed')).toBeVisible();
@@ -75,11 +86,13 @@ test('tensors, GPU buffers and open frames stay level over 5,000 frames @both', 
     const counts = await Promise.all(workers.map((worker) => worker.evaluate(() => count())));
     return (name) => counts.reduce((sum, count) => sum + count[name], 0);
   };
-  const [early, late] = [await totalsAt(600), await totalsAt(5600)];
+  const early = await totalsAt(600);
+  const late = await totalsAt(early('analysed') + 5000);
   for (const name of ['analysed', 'tensors', 'buffers', 'frames', 'bitmaps'])
     console.log(`${name}: ${early(name)}, then ${late(name)}`);
 
   expect(early('tensors')).toBeGreaterThan(100);
+  expect(early('bitmaps')).toBeGreaterThan(0);
   expect(early('frames')).toBeGreaterThan(0);
   expect(early('buffers') > 0).toBe(backend === 'webgpu');
   // The caches may still be filling at first: 128 grid frames' features for the screen, and 256 frames' maps.

@@ -47,3 +47,16 @@ test('our convolutions agree with the cpu backend on awkward shapes @webgpu', as
   expect(gaps).toHaveLength(cases.length);
   expect(cases.filter((_, index) => !(gaps[index] < 1e-3))).toEqual([]);
 });
+
+test('our matrix products and pooling agree with the cpu backend @webgpu', async ({ harness: page }) => {
+  const side = fc.integer({ min: 1, max: 40 });
+  const product = fc.record({
+    rows: side,
+    inner: side,
+    columns: side,
+    transposeA: fc.boolean(),
+    transposeB: fc.boolean(),
+  });
+  const gaps = await page.evaluate((all) => harness.smallOps(all), fc.sample(product, { seed: 1, numRuns: 20 }));
+  expect(largestGap(gaps, Array(40).fill(0))).toBeLessThan(1e-3);
+});

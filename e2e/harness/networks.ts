@@ -62,21 +62,46 @@ export async function inception(files) {
   return { pooled: await values(channelMeans(map)), byPosition: await values(map.mean(3)) };
 }
 
-/** The largest gap between the cpu backend and the current one, for each convolution. */
+/** The largest gap between what `compute` gives on the cpu backend and on the current one. */
+async function gapFromCpu(compute) {
+  const results = [];
+  for (const backend of ['cpu', tf.getBackend()]) {
+    await tf.setBackend(backend);
+    let seed = 0;
+    results.push(await values(compute((shape) => tf.randomUniform(shape, -2, 2, 'float32', ++seed))));
+  }
+  return Math.max(...results[0].map((value, index) => Math.abs(value - results[1][index])));
+}
+
 export async function convolutions(cases) {
-  const backend = tf.getBackend();
   const gaps = [];
-  for (const [seed, { input, size, outputs, depthwise, activation, ...geometry }] of cases.entries()) {
-    const run = async (name) => {
-      await tf.setBackend(name);
-      const random = (shape, offset) => tf.randomUniform(shape, -2, 2, 'float32', 3 * seed + offset);
-      const filter = random([size, size, input[3], depthwise ? 1 : outputs], 1);
-      const call = { x: random(input, 2), filter, bias: random([depthwise ? input[3] : outputs], 3), ...geometry };
-      const convolve = depthwise ? tf.fused.depthwiseConv2d : tf.fused.conv2d;
-      return values(activated(activation, (fused) => convolve({ ...call, activation: fused })));
-    };
-    const [expected, actual] = [await run('cpu'), await run(backend)];
-    gaps.push(Math.max(...expected.map((value, index) => Math.abs(value - actual[index]))));
+  for (const { input, size, outputs, depthwise, activation, ...geometry } of cases) {
+    const convolve = depthwise ? tf.fused.depthwiseConv2d : tf.fused.conv2d;
+    gaps.push(
+      await gapFromCpu((random) => {
+        const filter = random([size, size, input[3], depthwise ? 1 : outputs]);
+        const call = { x: random(input), filter, bias: random([depthwise ? input[3] : outputs]), ...geometry };
+        return activated(activation, (fused) => convolve({ ...call, activation: fused }));
+      }),
+    );
+  }
+  return gaps;
+}
+
+export async function smallOps(cases) {
+  const gaps = [];
+  for (const { rows, inner, columns, transposeA, transposeB } of cases) {
+    gaps.push(
+      await gapFromCpu((random) =>
+        tf.matMul(
+          random(transposeA ? [inner, rows] : [rows, inner]),
+          random(transposeB ? [columns, inner] : [inner, columns]),
+          transposeA,
+          transposeB,
+        ),
+      ),
+    );
+    gaps.push(await gapFromCpu((random) => channelMeans(random([2, rows, inner, 2 * columns]))));
   }
   return gaps;
 }

@@ -6,7 +6,7 @@ export interface Label {
 }
 
 // Okabe and Ito's colour-blind-safe set, lightened where it would sink into a dark page.
-const COLOURS = ['#56b4e9', '#f0e442', '#1fc999', '#e58fc0', '#ffa62b', '#8f8cff', '#f2f2f2', '#ff6f3c'] as const;
+const COLOURS = ['#56b4e9', '#ffb02e', '#1fc999', '#f291d0', '#ff7a45', '#8f8cff', '#f0e442', '#f2f2f2'] as const;
 
 export const CHOLECYSTECTOMY_TOOLS = [
   'Grasper',

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import type { InputSpec, Sampler } from '../tensor/sampler';
 
-const PROBE: InputSpec = { size: 64, mean: [0, 0, 0], deviation: [1, 1, 1] };
 const LIT_LEVEL = 0.1;
+// A pixel is lit if any of its colours is above that level, and so positive here.
+const PROBE: InputSpec = { size: 64, mean: [LIT_LEVEL, LIT_LEVEL, LIT_LEVEL], deviation: [1, 1, 1] };
 // A line that is lit over less than this is margin, perhaps with some burned-in text.
 const LIT_SHARE = 0.15;
 // A dark scene is not margin: the area always reaches this far from each opposite edge.
@@ -17,16 +18,22 @@ export type Content = {
 
 /** Finds the endoscope's image within the black margins, from one picture alone. */
 export function contentFinder(): (sample: Sampler) => Content {
-  const rising = Array.from({ length: PROBE.size }, (_, line) => (line + 1) / PROBE.size);
+  const { size } = PROBE;
+  const evenly = tf.fill([1, size], 1 / size);
+  const rising = Array.from({ length: size }, (_, line) => (line + 1) / size);
   const falling = rising.toReversed();
   const reachOfLine = tf.tensor2d([falling, falling, rising, rising]);
   const whole = tf.tensor1d([0, 0, 1, 1]);
   const oppositeEdge = tf.tensor1d([1, 1, 0, 0]);
   const direction = tf.tensor1d([-1, -1, 1, 1]);
-  const [litLevel, litShare] = [tf.scalar(LIT_LEVEL), tf.scalar(LIT_SHARE)];
+  const anyColour = tf.ones([3, 1]);
+  const litShare = tf.scalar(LIT_SHARE);
   return (sample) => {
-    const lit = sample(whole, PROBE).max(2).sub(litLevel).step(0);
-    const [columns, rows] = [lit.mean(0), lit.mean(1)];
+    // Products, since tfjs spends a whole workgroup on each result of a reduction.
+    const lit = sample(whole, PROBE).relu().reshape([-1, 3]).matMul(anyColour).step(0).reshape([size, size]);
+    const [columns, rows] = [evenly.matMul(lit), lit.matMul(evenly.reshape([size, 1]))].map((shares) =>
+      shares.flatten(),
+    ) as [tf.Tensor, tf.Tensor];
     const reach = tf.stack([columns, rows, columns, rows]).sub(litShare).step(0).mul(reachOfLine).max(1);
     return {
       area: reach.clipByValue(LEAST_REACH, 1).mul(direction).add(oppositeEdge),

@@ -10,8 +10,8 @@ import { Network } from './network';
 /** Higher goes first. */
 export const URGENCY = { onScreen: 1, wholeCase: 0 } as const;
 
-// A job's failure can be heard of a moment before the loss that caused it.
-const LOSS_NEWS_MS = 250;
+// A GPU's failure, always a DOMException, can be heard of well before the loss that caused it.
+const LOSS_NEWS_MS = 10_000;
 
 /** Runs a network once, which compiles its shaders and finds weights of the wrong shape. */
 async function warmUp(network: Network): Promise<void> {
@@ -19,7 +19,7 @@ async function warmUp(network: Network): Promise<void> {
     const frame = await network.encode(network.prepare((_, { size }) => tf.zeros([size, size, 3])));
     await network.read(frame, fillWindow([], frame.features), false).finally(() => tf.dispose(frame));
   } catch (cause) {
-    throw new Error('Its weights do not fit together.', { cause });
+    throw cause instanceof DOMException ? cause : new Error('Its weights do not fit together.', { cause });
   }
 }
 
@@ -80,7 +80,11 @@ export class Engine {
         return work();
       });
     } catch (error) {
-      if (!loss || !(await Promise.race([loss, new Promise((resolve) => setTimeout(resolve, LOSS_NEWS_MS))])))
+      if (
+        !loss ||
+        !(error instanceof DOMException) ||
+        !(await Promise.race([loss, new Promise((resolve) => setTimeout(resolve, LOSS_NEWS_MS))]))
+      )
         throw error;
       return this.retryingOnLoss(schedule);
     }

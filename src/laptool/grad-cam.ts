@@ -11,7 +11,7 @@ export function gradCam(head: Head, state: tf.Tensor2D, input: tf.Tensor2D, map:
   // A copy of the input for each tool, each asked for its own logit, gives every gradient in one pass.
   const ownLogit = tf.eye(tools);
   const byInput = tf.grad((copies) => toolLogits(head, state, copies as tf.Tensor2D))(input.tile([tools, 1]), ownLogit);
-  const channelWeights = head.gru.input.matMul(byInput.transpose()).div(map.shape[0]);
+  const channelWeights = head.gru.input.matMul(byInput, false, true).div(map.shape[0]);
   return map.matMul(channelWeights).transpose() as tf.Tensor2D;
 }
 

@@ -118,7 +118,7 @@ export class Network {
   }
 }
 
-/** Grad-CAM's ReLU, with each tool's peak brought to 1, and the squares stacked. */
+/** Grad-CAM's ReLU, with each peak brought to 1, squared to leave the tissue around it clear, and the tools stacked. */
 function heatOf(maps: tf.Tensor): tf.Tensor2D {
-  return maps.relu().div(maps.max(1, true).clipByValue(1e-9, 1e9)).reshape([-1, HEAT_SIZE]);
+  return maps.relu().div(maps.max(1, true).clipByValue(1e-9, 1e9)).square().reshape([-1, HEAT_SIZE]);
 }

@@ -1,7 +1,9 @@
 import { proxy, transfer } from 'comlink';
+import PQueue from 'p-queue';
 import { Proposals, type SlotResult } from '../case/proposals';
 import { toolLabels } from '../case/vocabulary';
 import { BACKEND_CHOICES, type Compute } from '../tensor/compute';
+import { mean } from '../tensor/metrics';
 import { fetchStarterModel } from '../workers/start';
 import { useApp, useLive } from './store';
 import { analyser, player, report } from './workers';
@@ -27,7 +29,7 @@ export async function followCase(): Promise<void> {
     const [then = now] = recent;
     const secondsLeft =
       now.share > then.share ? ((1 - now.share) * (now.at - then.at)) / (now.share - then.share) : undefined;
-    const framesPerSecond = (rate + (recent.at(-2) ?? now).rate) / 2;
+    const framesPerSecond = mean(recent.slice(-4).map((past) => past.rate));
     useLive.setState({ progress: { share: now.share, framesPerSecond, secondsLeft } });
     if (now.share === 1 && useApp.getState().sweeping) useApp.setState({ sweeping: false });
   };
@@ -47,18 +49,19 @@ export function setSweeping(sweeping: boolean): void {
   void analyser.setSweeping(sweeping);
 }
 
+// In turn, or a model picked while the starter is still arriving would be replaced by it.
+const modelChanges = new PQueue({ concurrency: 1 });
+
 /** A model file, or else the starter. If it cannot be used, the model in use stays. */
 export async function chooseModel(file?: File): Promise<void> {
   useApp.setState({ modelLoading: true, ...(file && { problem: undefined }) });
-  try {
+  const change = async (): Promise<void> => {
     const { title, backbone, tools } = await analyser.useModel(file ?? (await fetchStarterModel()));
     useApp.setState({ model: { title, backbone, tools: toolLabels(tools), isStarter: !file }, solo: undefined });
     await followCase();
-  } catch (error) {
-    report(error);
-  } finally {
-    useApp.setState({ modelLoading: false });
-  }
+  };
+  await modelChanges.add(change).catch(report);
+  useApp.setState({ modelLoading: modelChanges.pending > 0 });
 }
 
 export function startAnalysis(): void {

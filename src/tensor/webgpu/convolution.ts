@@ -1,9 +1,13 @@
-import { type Geometry, type Shader, unroll } from './program';
+import type { backend_util } from '@tensorflow/tfjs';
+import { type Shader, unroll } from './program';
 
 const PIXELS = 4;
 
 /** Each thread keeps 4 pixels × 8 channels in registers, so every value it loads is used several times. */
-export function convolutionShader(geometry: Geometry): Shader | undefined {
+export function convolutionShader(
+  geometry: backend_util.Conv2DInfo,
+  activate: (sum: string) => string,
+): Shader | undefined {
   const { batchSize, inHeight, inWidth, inChannels, outHeight, outWidth, outChannels, padInfo } = geometry;
   const { filterHeight, filterWidth, strideHeight, strideWidth } = geometry;
   if (outChannels % 4 !== 0) return undefined;
@@ -54,8 +58,14 @@ export function convolutionShader(geometry: Geometry): Shader | undefined {
     ${eachPixel(
       (p) => `
       if (first + ${p} < ${pixels}) {
-        ${eachVector((v) => `result[pixel${p} * ${outVectors} + channel + ${v}] = activate(sum${p}_${v});`)}
+        ${eachVector((v) => `result[pixel${p} * ${outVectors} + channel + ${v}] = ${activate(`sum${p}_${v}`)};`)}
       }`,
     )}`;
-  return { threads: Math.ceil(pixels / PIXELS) * groups, inputWidth, body };
+  return {
+    threads: Math.ceil(pixels / PIXELS) * groups,
+    inputs: { x: inputWidth, filter: 4, bias: 4 },
+    outputShape: geometry.outShape,
+    outputWidth: 4,
+    body,
+  };
 }

@@ -1,9 +1,13 @@
-import { type Geometry, type Shader, unroll } from './program';
+import type { backend_util } from '@tensorflow/tfjs';
+import { type Shader, unroll } from './program';
 
 const PIXELS = 4;
 
 /** Each thread makes 4 neighbouring pixels × 4 channels, and loads the inputs that they share once. */
-export function depthwiseShader(geometry: Geometry): Shader | undefined {
+export function depthwiseShader(
+  geometry: backend_util.Conv2DInfo,
+  activate: (sum: string) => string,
+): Shader | undefined {
   const { batchSize, inHeight, inWidth, inChannels, outHeight, outWidth, outChannels, padInfo } = geometry;
   const { filterHeight, filterWidth, strideHeight, strideWidth } = geometry;
   if (outChannels !== inChannels || inChannels % 4 !== 0) return undefined;
@@ -37,8 +41,14 @@ export function depthwiseShader(geometry: Geometry): Shader | undefined {
       PIXELS,
       (p) => `
       if (first + ${p} < ${outWidth}) {
-        result[(outRow * ${outWidth} + first + ${p}) * ${vectors} + channel] = activate(sum${p});
+        result[(outRow * ${outWidth} + first + ${p}) * ${vectors} + channel] = ${activate(`sum${p}`)};
       }`,
     )}`;
-  return { threads: batchSize * outHeight * tiles * vectors, inputWidth: 4, body };
+  return {
+    threads: batchSize * outHeight * tiles * vectors,
+    inputs: { x: 4, filter: 4, bias: 4 },
+    outputShape: geometry.outShape,
+    outputWidth: 4,
+    body,
+  };
 }

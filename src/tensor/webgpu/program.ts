@@ -1,24 +1,15 @@
-import type * as tf from '@tensorflow/tfjs';
 import type { WebGPUProgram } from '@tensorflow/tfjs-backend-webgpu';
-import type { Activation } from '../activation';
 
-export type Geometry = tf.backend_util.Conv2DInfo;
-
-/** A convolution shader with its sizes written in, so that loops unroll and indices fold. */
+/** A shader with its sizes written in, so that loops unroll and indices fold. Widths are floats in an array element. */
 export interface Shader {
+  /** The kernel's inputs that it reads, by name. */
+  inputs: Record<string, 1 | 4>;
+  outputShape: number[];
+  outputWidth: 1 | 4;
   threads: number;
-  /** Floats in each element of the input array. */
-  inputWidth: 1 | 4;
-  /** The body of `main(index)`. It reads `x`, `w` and `bias`, and writes `activate(…)` to `result`. */
+  /** The body of `main(index)`, which writes to `result`. */
   body(): string;
 }
-
-export const ACTIVATIONS: Partial<Record<Activation, string>> = {
-  linear: 'value',
-  relu: 'max(value, vec4f(0))',
-  relu6: 'clamp(value, vec4f(0), vec4f(6))',
-  hardswish: 'value * saturate(value / 6 + 0.5)',
-};
 
 const WORKGROUP = 64;
 
@@ -27,18 +18,18 @@ export function unroll(count: number, line: (index: number) => string): string {
   return Array.from({ length: count }, (_, index) => line(index)).join('\n');
 }
 
-export function programOf(key: string, shader: Shader, outputShape: number[], activation: string): WebGPUProgram {
+export function programOf(key: string, shader: Shader): WebGPUProgram {
   return {
     shaderKey: key,
-    outputShape,
-    variableNames: ['x', 'w', 'bias'],
-    variableComponents: [shader.inputWidth, 4, 4],
-    outputComponent: 4,
+    outputShape: shader.outputShape,
+    // "filter" is a reserved word in WGSL.
+    variableNames: Object.keys(shader.inputs).map((name) => (name === 'filter' ? 'w' : name)),
+    variableComponents: Object.values(shader.inputs),
+    outputComponent: shader.outputWidth,
     workgroupSize: [WORKGROUP, 1, 1],
-    dispatchLayout: { x: [0, 1, 2, 3] },
+    dispatchLayout: { x: [...shader.outputShape.keys()] },
     dispatch: [Math.ceil(shader.threads / WORKGROUP), 1, 1],
     getUserCode: () => `
-      fn activate(value: vec4f) -> vec4f { return ${activation}; }
       fn main(index: i32) {
         // tfjs binds its uniforms whether or not the shader has a use for them.
         _ = uniforms.NAN;
