@@ -11,19 +11,13 @@ import {
   picture,
   REAL_CLIP,
   settledOn,
+  stepTo,
   test,
   trocar,
 } from './support';
 
 const names = (page) => page.locator('.tool-name:visible');
 const percentages = async (page) => (await page.locator('.tool-bar .score').allTextContents()).map(Number.parseFloat);
-
-async function stepTo(page, frame) {
-  await page.keyboard.press('Home');
-  for (let press = 0; press < Math.floor(frame / 25); press++) await page.keyboard.press('Shift+ArrowRight');
-  for (let press = 0; press < frame % 25; press++) await page.keyboard.press('ArrowRight');
-  await settledOn(page, frame);
-}
 
 /** Records what is on screen at each change. */
 function watch(page) {
@@ -106,7 +100,7 @@ test('the timeline fills in the background, and can be stopped and resumed', asy
       Math.max(
         ...canvas
           .getContext('2d')
-          .getImageData((canvas.width * 8) / 60, 26 + 22 * lane, 12, 1)
+          .getImageData((canvas.width * 8) / 60, 26 + 20 * lane, 12, 1)
           .data.filter((_, byte) => byte % 4 === 1),
       ),
     ),

@@ -151,3 +151,19 @@ test('--out writes a file a case, and knows a renamed copy', async ({ browserNam
   );
   expect(lengths.sort()).toEqual([1, 3]);
 });
+
+test('convert joins label files, uses a video for exact times, and writes labelled frames', async ({
+  browserName: _,
+}, testInfo) => {
+  const [tools, phases, out] = ['tools.csv', 'phases.vtt', 'out'].map((name) => testInfo.outputPath(name));
+  await writeFile(tools, 'label;start;end\nhook;0,4;1,56\n');
+  await writeFile(phases, 'WEBVTT\n\n00:00.000 --> 00:01.200\npreparation\n');
+  const run = (...options) => trocar('convert', tools, phases, '--video', fixture('variable-rate.mp4'), ...options);
+  expect(await run('--to', 'csv', '--out', `${out}.csv`)).toMatchObject({ status: 0, stderr: '' });
+  expect(await readFile(`${out}.csv`, 'utf8')).toContain('phase,Preparation,0,30,0,1.2\ntool,Hook,10,33,0.4,1.56\n');
+  expect(await run('--to', 'images', '--out', out)).toMatchObject({ status: 0 });
+  expect(await readdir(out)).toEqual(['000000.jpg', '000025.jpg', '000037.jpg', 'labels.csv']);
+  const { lines, stderr } = await trocar('convert', tools, '--to', 'trocar');
+  expect([lines[0].times.length, stderr]).toEqual([39, expect.stringContaining('25 fps')]);
+  expect(await trocar('convert', fixture('plain.mp4'), '--to', 'csv')).toMatchObject({ status: 1, lines: [] });
+});

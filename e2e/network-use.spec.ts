@@ -43,7 +43,7 @@ test('the practice case needs no network once the page has loaded', async ({ app
   await settledOn(app, 0);
   await context.setOffline(true);
   await app.getByRole('button', { name: 'Trocar' }).click();
-  await app.getByRole('button', { name: 'Practice case' }).click();
+  await app.getByRole('button', { name: 'Practice case (drawn)' }).click();
   await settledOn(app, 0);
   await expect(app.locator('.position')).toContainText('/ 1:00');
 });

@@ -40,12 +40,12 @@ test('Space plays to the end, plays again from the start, and pauses on the fram
   await open(app, 'plain.mp4');
   await app.keyboard.press('Space');
   await settledOn(app, 74);
-  await expect(app.getByRole('button', { name: 'Play' })).toBeVisible();
+  await expect(app.getByRole('button', { name: 'Play', exact: true })).toBeVisible();
   await app.getByLabel('Speed').selectOption('0.25');
   await app.keyboard.press('Space');
   await expect.poll(async () => (await frameOf(app)) % 74).toBeGreaterThan(2);
   await app.keyboard.press('Space');
-  await expect(app.getByRole('button', { name: 'Play' })).toBeVisible();
+  await expect(app.getByRole('button', { name: 'Play', exact: true })).toBeVisible();
   const frame = await frameOf(app);
   await settledOn(app, frame);
   expect(await spelledOnScreen(app)).toBe(frame);

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, openAsBlob } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { DATA_FOLDER } from '../src/cli/places';
@@ -111,3 +111,50 @@ export function largestGap(actual, expected) {
   expect(actual).toHaveLength(expected.length);
   return Math.max(...expected.map((value, index) => Math.abs(value - actual[index])));
 }
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+/** By keyboard, in a recording of 25 fps. */
+export async function stepTo(page, frame) {
+  await press(
+    page,
+    'Home',
+    ...Array(Math.floor(frame / 25)).fill('Shift+ArrowRight'),
+    ...Array(frame % 25).fill('ArrowRight'),
+  );
+  await settledOn(page, frame);
+}
+
+export async function pickByKey(page, key, files) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press(key)]);
+  await chooser.setFiles(files);
+}
+
+/** Exports by keyboard. `place` is the format's in the dialog's list: 0 is the case file, and 1 the interval table. */
+export async function exported(page, place = 1) {
+  await page.keyboard.press('Control+e');
+  await expect(page.getByRole('dialog', { name: 'Export' })).toBeVisible();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    press(page, ...Array(place).fill('ArrowDown'), 'Enter'),
+  ]);
+  return { name: download.suggestedFilename(), mimeType: 'text/plain', buffer: await readFile(await download.path()) };
+}
+
+/** The case's intervals, as "kind,label,start,end". */
+export async function rowsOf(page) {
+  const lines = String((await exported(page)).buffer)
+    .trim()
+    .split('\n');
+  return lines.slice(1).map((line) => line.replace(/(,[\d.]+){2}$/, ''));
+}
+
+export async function annotate(page, file) {
+  await pick(page, file);
+  await settledOn(page, 0);
+  await page.getByRole('button', { name: 'Annotate' }).click();
+}
+
+export const saved = (page) => expect(page.locator('.saved')).toHaveText('Saved');

@@ -6,6 +6,9 @@ export interface FrameTable {
   duration: number;
 }
 
+/** A day at 60 fps. */
+export const MAX_FRAMES = 5_184_000;
+
 // Timestamps are fractions, and sums of them miss whole seconds by rounding.
 const SLACK = 1e-6;
 
@@ -52,4 +55,10 @@ export function chooseFrames(table: FrameTable, every?: number): number[] {
   return every
     ? Array.from({ length: Math.ceil(table.times.length / every) }, (_, line) => line * every)
     : framesEvery(table, 1);
+}
+
+/** The edge between frames that is nearest to `time`: from 0 to the number of frames. Flooring would misplace rounded times. */
+export function nearestEdge(table: FrameTable, time: number): number {
+  const frame = frameAt(table, time);
+  return time - timeOf(table, frame) > timeOf(table, frame + 1) - time ? frame + 1 : frame;
 }

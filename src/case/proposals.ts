@@ -1,5 +1,8 @@
 import type { FrameTable } from './frame-table';
 import { Grid } from './grid';
+import type { Interval } from './intervals';
+import { ABSENT, type Lanes, type Run } from './lanes';
+import { findLabel, type Label, ofKind } from './vocabulary';
 
 /** The model's word on one position of the grid. */
 export interface SlotResult {
@@ -8,35 +11,86 @@ export interface SlotResult {
   present: boolean[];
 }
 
+/** A model's results over a case's grid, as they are stored. */
+export interface Analysis {
+  /** For each slot, 1 once it has a result. */
+  analysed: Uint8Array;
+  /** For each of the model's tools, a value a slot. */
+  tools: { name: string; scores: Float32Array; present: Uint8Array }[];
+}
+
 /** What a model says of each grid frame of a case. It can be rebuilt, and is nobody's decision. */
 export class Proposals {
   readonly grid: Grid;
-  /** For each slot, 1 once it has a result. */
-  readonly analysed: Uint8Array;
-  /** For each tool, a value a slot. */
-  readonly lanes: { scores: Float32Array; present: Uint8Array }[];
-  private count = 0;
+  readonly analysis: Analysis;
+  private readonly frames: number;
+  private count: number;
+  private cached: { labels: readonly Label[]; lanes: Lanes } | undefined;
 
-  constructor(table: FrameTable, tools: number) {
+  constructor(table: FrameTable, tools: readonly string[], stored?: Analysis) {
     this.grid = new Grid(table);
+    this.frames = table.times.length;
     const slots = this.grid.frames.length;
-    this.analysed = new Uint8Array(slots);
-    this.lanes = Array.from({ length: tools }, () => ({
-      scores: new Float32Array(slots),
-      present: new Uint8Array(slots),
-    }));
+    const fits = stored?.analysed.length === slots && stored.tools.length === tools.length;
+    this.analysis = fits
+      ? stored
+      : {
+          analysed: new Uint8Array(slots),
+          tools: tools.map((name) => ({ name, scores: new Float32Array(slots), present: new Uint8Array(slots) })),
+        };
+    this.count = this.analysis.analysed.reduce((sum, done) => sum + done, 0);
   }
 
   get share(): number {
-    return this.count / this.analysed.length;
+    return this.count / this.grid.frames.length;
   }
 
   add({ slot, scores, present }: SlotResult): void {
-    if (!this.analysed[slot]) this.count++;
-    this.analysed[slot] = 1;
-    this.lanes.forEach((lane, tool) => {
-      lane.scores[slot] = scores[tool] ?? 0;
-      lane.present[slot] = Number(present[tool]);
+    if (!this.analysis.analysed[slot]) this.count++;
+    this.analysis.analysed[slot] = 1;
+    this.cached = undefined;
+    this.analysis.tools.forEach((tool, index) => {
+      tool.scores[slot] = scores[index] ?? 0;
+      tool.present[slot] = Number(present[index]);
     });
   }
+
+  /** The frames that slots `[first, end)` speak for. */
+  spanOf(first: number, end: number): Interval {
+    return { start: this.grid.frames[first] ?? this.frames, end: this.grid.frames[end] ?? this.frames };
+  }
+
+  /** The model's tools that a vocabulary has, each with its label. */
+  toolsIn(labels: readonly Label[]): (Analysis['tools'][number] & { label: Label })[] {
+    return this.analysis.tools.flatMap((tool) => {
+      const label = modelLabel(labels, tool.name);
+      return label ? [{ ...tool, label }] : [];
+    });
+  }
+
+  /** The lanes that accepting everything would give. */
+  lanes(labels: readonly Label[]): Lanes {
+    if (this.cached?.labels !== labels) {
+      const entries = this.toolsIn(labels).map(({ label, present }) => [label.id, this.runsOf(present, label.id)]);
+      this.cached = { labels, lanes: Object.fromEntries(entries) };
+    }
+    return this.cached.lanes;
+  }
+
+  private runsOf(present: Uint8Array, id: string): Run[] {
+    const { analysed } = this.analysis;
+    const runs: Run[] = [];
+    for (let first = 0, end = 1; first < analysed.length; first = end++) {
+      while (analysed[end] === analysed[first] && present[end] === present[first]) end++;
+      if (analysed[first])
+        runs.push({ ...this.spanOf(first, end), value: present[first] ? id : ABSENT, origin: 'accepted' });
+    }
+    return runs;
+  }
+}
+
+/** The label that a model's tool proposes for: the one that first had its name, so that proposals follow a rename. */
+export function modelLabel(labels: readonly Label[], name: string): Label | undefined {
+  const tools = ofKind(labels, 'tool');
+  return tools.find(({ id }) => id === name) ?? findLabel(tools, name);
 }

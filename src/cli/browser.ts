@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import which from 'which';
 
 const NAMES = [
@@ -18,6 +19,9 @@ const USUAL_PLACES = [
   join(process.env.PROGRAMFILES ?? '', 'Google/Chrome/Application/chrome.exe'),
   join(process.env['PROGRAMFILES(X86)'] ?? '', 'Microsoft/Edge/Application/msedge.exe'),
 ];
+
+// Loaded on use: it takes longer than a whole `trocar convert`.
+const playwright = (): typeof import('playwright-core') => createRequire(import.meta.url)('playwright-core');
 
 /** Lets headless Chromium reach a GPU. */
 export const GPU_FLAGS = [
@@ -39,7 +43,7 @@ export function findBrowser(): string | undefined {
   const chosen = process.env.TROCAR_BROWSER;
   if (chosen) return which.sync(chosen, { nothrow: true }) ?? chosen;
   const onPath = NAMES.map((name) => which.sync(name, { nothrow: true }) ?? '');
-  return [...onPath, ...USUAL_PLACES, chromium.executablePath()].find((path) => existsSync(path));
+  return [...onPath, ...USUAL_PLACES, playwright().chromium.executablePath()].find((path) => existsSync(path));
 }
 
 export function launchBrowser(flags: string[] = []): Promise<Browser> {
@@ -47,7 +51,7 @@ export function launchBrowser(flags: string[] = []): Promise<Browser> {
   if (!executablePath) {
     throw new Error('No Chromium, Chrome or Edge was found. Install one, or set TROCAR_BROWSER to its path.');
   }
-  return chromium.launch({ executablePath, args: flags });
+  return playwright().chromium.launch({ executablePath, args: flags });
 }
 
 /** The flags that give WebGPU on a real GPU if there is one, and otherwise on the software adapter. */

@@ -4,7 +4,7 @@ import { at } from '../case/arrays';
 import type { FrameReading } from '../case/reading';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { fingerprint } from '../video/fingerprint';
-import type { Source } from '../video/recording';
+import type { RecordingInfo, Source } from '../video/recording';
 import type { AnalysisWorker } from '../workers/analysis.worker';
 import { fetchStarterModel, startAnalysisWorker, startPlayerWorker } from '../workers/start';
 
@@ -75,15 +75,12 @@ const api = {
     return at(readings, 0);
   },
 
-  async info(): Promise<{ frames: number; duration: number; codec: string; width: number; height: number }> {
-    const { table, codec, width, height } = await startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' }));
-    return { frames: table.times.length, duration: Number(table.duration.toFixed(6)), codec, width, height };
-  },
+  describe: (): Promise<RecordingInfo> => startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' })),
 
-  frames(frames: number[]): Promise<void> {
-    const take = async (frame: number, png: Blob): Promise<void> =>
-      window.emit({ frame, png: new Uint8Array(await png.arrayBuffer()) });
-    return startPlayerWorker(failed).snapshot(sourceOf({ kind: 'videos' }), frames, proxy(take));
+  frames({ frames, type }: { frames: number[]; type: 'image/png' | 'image/jpeg' }): Promise<void> {
+    const take = async (frame: number, image: Blob): Promise<void> =>
+      window.emit({ frame, image: new Uint8Array(await image.arrayBuffer()) });
+    return startPlayerWorker(failed).snapshot(sourceOf({ kind: 'videos' }), frames, { type }, proxy(take));
   },
 };
 

@@ -5,6 +5,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { BACKEND_CHOICES } from '../tensor/compute';
 import { analyze } from './analyze';
+import { convert, TARGETS } from './convert';
 import { Headless } from './headless';
 import { fail } from './output';
 import { APP_FOLDER, DATA_FOLDER } from './places';
@@ -20,6 +21,7 @@ const numberWhere =
   };
 const wholeFrom = (least: number): ((text: string) => number) =>
   numberWhere((value) => Number.isSafeInteger(value) && value >= least, `a whole number from ${least}`);
+const aboveZero = numberWhere((value) => value > 0 && value < Infinity, 'above 0');
 const joinOption = (): Option =>
   new Option('--join <more...>', 'further video files, which follow the first as one case');
 
@@ -46,11 +48,7 @@ program
   .argument('<input...>', 'each is a case of its own')
   .addOption(joinOption())
   .option('--every <n>', 'a line for frames 0, n, 2n… (default: a line a second)', wholeFrom(1))
-  .option(
-    '--fps <rate>',
-    "a folder's images are one sequence at this rate",
-    numberWhere((value) => value > 0 && value < Infinity, 'above 0'),
-  )
+  .option('--fps <rate>', "a folder's images are one sequence at this rate", aboveZero)
   .addOption(
     new Option('--mode <mode>', 'whether later frames may be used; alike for a model with no smoother')
       .choices(['offline', 'online'])
@@ -69,7 +67,16 @@ program
   .action((video: string, options: { join?: string[] }) =>
     Headless.use([], async (headless) => {
       await headless.choose([video, ...(options.join ?? [])]);
-      console.log(JSON.stringify(await headless.call('info')));
+      const { table, codec, width, height } = await headless.call('describe');
+      console.log(
+        JSON.stringify({
+          frames: table.times.length,
+          duration: Number(table.duration.toFixed(6)),
+          codec,
+          width,
+          height,
+        }),
+      );
     }),
   );
 
@@ -83,12 +90,28 @@ program
   .action((video: string, options: { join?: string[]; at: number[]; out: string }) =>
     Headless.use([], async (headless) => {
       await headless.choose([video, ...(options.join ?? [])]);
-      await headless.call('frames', options.at, async ({ frame, png }: { frame: number; png: Uint8Array }) => {
-        await mkdir(options.out, { recursive: true });
-        await writeFile(join(options.out, `${String(frame).padStart(6, '0')}.png`), png);
-      });
+      await headless.call(
+        'frames',
+        { frames: options.at, type: 'image/png' },
+        async ({ frame, image }: { frame: number; image: Uint8Array }) => {
+          await mkdir(options.out, { recursive: true });
+          await writeFile(join(options.out, `${String(frame).padStart(6, '0')}.png`), image);
+        },
+      );
     }),
   );
+
+program
+  .command('convert')
+  .description("write one case's label files in another format")
+  .argument('<labels...>', 'their format is recognised')
+  .addOption(new Option('--to <format>', 'the format to write').choices(TARGETS).makeOptionMandatory())
+  .option('--fps <rate>', "the recording's frame rate (default: what the files say, or 25)", aboveZero)
+  .option('--video <file>', 'the recording, for exact frame times and length')
+  .option('--part <name>', 'which label set, task or observation, in a file with several')
+  .option('--proposals', "include a case file's unreviewed proposals")
+  .option('--out <path>', 'a file in place of standard output; for images, a folder')
+  .action(convert);
 
 // A reader such as `head` may stop listening early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -26,7 +26,6 @@ export class CaseAnalysis {
   private readonly grid: Grid;
   private readonly onScreen: Sequence;
   private readonly wholeCase: Sequence;
-  private readonly done: Uint8Array;
   private readonly reporting: ReturnType<typeof setInterval>;
   private unreported: SlotResult[] = [];
   private tally = { frames: 0, since: performance.now() };
@@ -38,12 +37,12 @@ export class CaseAnalysis {
   constructor(
     private readonly engine: Engine,
     private readonly recording: Recording,
+    private readonly done: Uint8Array,
     private readonly events: AnalysisEvents,
   ) {
     this.grid = new Grid(recording.table);
     this.onScreen = new Sequence(recording, this.grid);
     this.wholeCase = new Sequence(recording, this.grid);
-    this.done = new Uint8Array(this.grid.frames.length);
     this.reporting = setInterval(() => this.report(), REPORT_MS);
   }
 

@@ -1,7 +1,8 @@
 import { at } from '../case/arrays';
 import { messageOf } from '../case/errors';
-import { type FrameTable, frameAt } from '../case/frame-table';
+import { type FrameTable, frameAt, timeOf } from '../case/frame-table';
 import { Grid } from '../case/grid';
+import type { Interval } from '../case/intervals';
 import type { FrameReading } from '../case/reading';
 import { drawPicture } from '../video/picture';
 import type { Recording } from '../video/recording';
@@ -37,6 +38,7 @@ export class Player {
   private readings: Readings | undefined;
   private style: HeatStyle = { colours: [], opacity: 0 };
   private playing = false;
+  private loop: Interval | undefined;
   private animation = 0;
 
   constructor(
@@ -80,6 +82,14 @@ export class Player {
   setRate(rate: number): void {
     this.clock.set({ rate });
     this.reel.discardAhead();
+  }
+
+  /** Plays an interval over and over, until given nothing. */
+  setLoop(loop: Interval | undefined): void {
+    this.loop = loop;
+    if (!loop) return;
+    this.playing = true;
+    this.seek(loop.start);
   }
 
   togglePlaying(): void {
@@ -139,6 +149,10 @@ export class Player {
   private tick(): void {
     if (!this.clock.running) return;
     const time = this.clock.time();
+    if (this.loop && time >= timeOf(this.table, this.loop.end)) {
+      this.seek(this.loop.start);
+      return;
+    }
     if (time >= this.table.duration) {
       this.playing = false;
       this.seek(Infinity);

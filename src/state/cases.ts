@@ -1,16 +1,40 @@
 import { proxy } from 'comlink';
+import { newDocument } from '../case/document';
 import { CHOLECYSTECTOMY_TOOLS } from '../case/vocabulary';
+import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
 import { drawnIntervals, writeScript } from '../practice/script';
+import { casesOfRecording, newCase, updateCase } from '../storage/cases';
 import { fetchClip } from '../video/fetch-clip';
+import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
 import { LOCAL_SAMPLE, SAMPLE } from '../video/sample';
-import { chooseModel, followCase } from './analysis';
+import { followCase } from './analysis';
+import { finishStarted } from './editing';
+import { report, runJob } from './notices';
 import { followPlayhead } from './playback';
-import { type OpenCase, useApp, useLive } from './store';
-import { player, report } from './workers';
+import { holdCase, mayLeave, releaseCase, saveNow } from './saving';
+import { type CaseSummary, FRESH_CASE, type OpenCase, useApp, useLive } from './store';
+import { player } from './workers';
 
 const PRACTICE_SEED = 1;
+const THUMBNAIL_WIDTH = 320;
+
+/** A file, with a way back to it where the browser gives one. */
+export interface Picked {
+  file: File;
+  handle?: FileSystemFileHandle;
+}
+
+interface Opening {
+  title: string;
+  source: Source;
+  kind: RecordingFacts['kind'];
+  /** The case that it must be the recording of. Otherwise its fingerprint finds one, or starts one. */
+  wanted?: CaseSummary;
+  handle?: FileSystemFileHandle;
+  drawn?: OpenCase['drawn'];
+}
 
 function viewed(view: View): void {
   const moved = view.frame !== useLive.getState().view.frame;
@@ -19,51 +43,60 @@ function viewed(view: View): void {
   if (moved) followPlayhead();
 }
 
-/** Shows `text` with Cancel while `job` runs. A later wait cancels this one. */
-async function wait(text: string, job: (signal: AbortSignal) => Promise<void>): Promise<void> {
-  useApp.getState().opening?.cancel();
-  const controller = new AbortController();
-  const cancel = (): void => {
-    controller.abort();
-    void player.giveUpOpening();
-    useApp.setState({ opening: undefined });
-  };
-  useApp.setState({ opening: { text, cancel }, problem: undefined });
-  await job(controller.signal).catch((error: unknown) => controller.signal.aborted || report(error));
-  if (!controller.signal.aborted) useApp.setState({ opening: undefined });
+async function keepThumbnail({ id, source, table }: OpenCase): Promise<void> {
+  const keep = (_: number, thumbnail: Blob): Promise<void> => updateCase(id, { thumbnail });
+  await player.snapshot(source, [table.times.length >> 1], { type: 'image/jpeg', width: THUMBNAIL_WIDTH }, proxy(keep));
 }
 
-async function open(title: string, source: Source, drawn?: OpenCase['drawn']): Promise<void> {
-  if (typeof VideoDecoder === 'undefined') {
+async function open({ title, source, kind, wanted, handle, drawn }: Opening, signal: AbortSignal): Promise<void> {
+  if (!isSecureContext || typeof VideoDecoder === 'undefined') {
     throw new Error('This browser cannot decode video here. Use a current Chrome or Edge, at localhost or over https.');
   }
+  const mark = source.kind === 'practice' ? `practice-${source.seed}` : await fingerprint(source.files);
+  if (wanted && wanted.recording.fingerprint !== mark)
+    throw new Error(`${title} is not the recording of "${wanted.title}", so it was not attached.`);
+  finishStarted();
+  if (!(await mayLeave())) return;
+  // If storage cannot even be read, the case opens as a new one, and its first save says what is wrong.
+  const known = wanted ?? (await casesOfRecording(mark).catch(() => []))[0];
+  signal.throwIfAborted();
+  signal.addEventListener('abort', () => player.giveUpOpening());
   const info = await player.open(source, proxy({ viewed, failed: report }));
   if (!info) return;
-  useLive.setState({ view: useLive.getInitialState().view, span: { from: 0, to: info.table.duration } });
-  useApp.setState({
-    current: { ...info, id: crypto.randomUUID(), title, source, drawn },
-    proposals: undefined,
-    playing: false,
-    rate: 1,
-    muted: true,
-  });
+
+  // The player has moved on, so the case before must not take any more edits.
+  useApp.setState({ ...FRESH_CASE, current: undefined });
+  const recording = { fingerprint: mark, kind, width: info.width, height: info.height, duration: info.table.duration };
+  const fresh = known ? undefined : newCase(title, recording, info.table, newDocument());
+  const { summary, history, readOnly } = await holdCase(known?.id ?? fresh?.summary.id ?? '', fresh);
+  const current = { ...info, id: summary.id, visit: performance.now(), title: summary.title, recording, source, drawn };
+  const { frame = 0, ...place } = summary.place ?? {};
+  useLive.setState({ view: { ...useLive.getInitialState().view, frame }, span: { from: 0, to: info.table.duration } });
+  useApp.setState({ ...place, current, history, readOnly, lane: history.document.labels[0]?.id });
+  window.history.replaceState(null, '', `#${summary.id}`);
+  void player.seek(frame);
   void followCase();
+
+  // These are conveniences, and saving has its own say about faults in storage.
+  const extras = async (): Promise<void> => {
+    await updateCase(summary.id, { openedAt: Date.now(), ...(handle && { handle }) });
+    if (!summary.thumbnail) await keepThumbnail(current);
+  };
+  if (await saveNow()) extras().catch(() => {});
 }
 
-/** A recording or a model, as dropped or picked. */
-export async function openFiles(files: readonly File[]): Promise<void> {
-  const [file] = files;
-  if (!file) return;
-  if (files.length > 1) return report(`Those are ${files.length} files. Open one recording at a time.`);
-  if (/\.safetensors$/i.test(file.name)) return chooseModel(file);
-  await wait(`Opening ${file.name}`, () => open(file.name, { kind: 'videos', files: [file] }));
+export function openVideo({ file, handle }: Picked, wanted?: CaseSummary): Promise<void> {
+  return runJob(`Opening ${file.name}`, ({ signal }) =>
+    open({ title: file.name, source: { kind: 'videos', files: [file] }, kind: 'file', handle, wanted }, signal),
+  );
 }
 
-export function openPractice(): Promise<void> {
+export function openPractice(wanted?: CaseSummary): Promise<void> {
   const script = writeScript(PRACTICE_SEED);
   const drawn = Object.fromEntries(CHOLECYSTECTOMY_TOOLS.map((tool) => [tool, drawnIntervals(script, tool)]));
-  return wait('Drawing the practice case', () =>
-    open('Practice case (drawn, not real surgery)', { kind: 'practice', seed: PRACTICE_SEED }, drawn),
+  const source = { kind: 'practice', seed: PRACTICE_SEED } as const;
+  return runJob('Drawing the practice case', ({ signal }) =>
+    open({ title: 'Practice case (drawn, not real surgery)', source, kind: 'practice', drawn, wanted }, signal),
   );
 }
 
@@ -73,18 +106,19 @@ export async function lookForSample(): Promise<void> {
   useApp.setState({ sampleIsLocal: response?.headers.get('content-type') === 'video/mp4' });
 }
 
-export function openSample(): Promise<void> {
+export function openSample(wanted?: CaseSummary): Promise<void> {
   const { sampleIsLocal } = useApp.getState();
-  return wait(`${sampleIsLocal ? 'Opening' : 'Downloading'} the sample`, async (signal) => {
-    const file = await fetchClip(sampleIsLocal ? { ...SAMPLE, address: LOCAL_SAMPLE } : SAMPLE, signal, (share) =>
-      useApp.setState(({ opening }) => ({ opening: opening && { ...opening, share } })),
-    );
-    if (!signal.aborted) await open(file.name, { kind: 'videos', files: [file] });
+  return runJob(`${sampleIsLocal ? 'Opening' : 'Downloading'} the sample`, async ({ signal, progressed }) => {
+    const file = await fetchClip(sampleIsLocal ? { ...SAMPLE, address: LOCAL_SAMPLE } : SAMPLE, signal, progressed);
+    await open({ title: file.name, source: { kind: 'videos', files: [file] }, kind: 'sample', wanted }, signal);
   });
 }
 
-export function closeCase(): void {
+export async function closeCase(): Promise<void> {
+  finishStarted();
+  if (!(await mayLeave())) return;
   void player.close();
-  useApp.setState({ current: undefined, playing: false, problem: undefined });
-  void followCase();
+  useApp.setState({ ...FRESH_CASE, current: undefined, problem: undefined });
+  history.replaceState(null, '', location.pathname + location.search);
+  await Promise.all([followCase(), releaseCase()]);
 }

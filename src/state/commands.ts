@@ -1,79 +1,206 @@
-import { openFiles } from './cases';
+import { ofKind, titleOf } from '../case/vocabulary';
+import { closeCase } from './cases';
+import { comparisonOf, nextDisagreement, takeSide, toggleBlind } from './comparing';
+import { acceptChosen, acceptToPlayhead, rejectChosen, rejectToPlayhead, reopenRange } from './deciding';
+import {
+  createHere,
+  eraseRange,
+  finishStarted,
+  mergeNext,
+  nudge,
+  paintPhase,
+  setEdge,
+  splitHere,
+  toggleTool,
+  toggleUnsure,
+} from './editing';
+import { pickFiles } from './files';
+import { backUpLibrary } from './library';
+import { changeLane, goToItem, goToUnreviewed, nextDoubt, startNote, toggleLoop } from './navigation';
 import { RATES, setRate, zoomTimeline } from './playback';
+import { travel } from './saving';
+import { isBlind, labelsOf } from './selectors';
 import { type AppState, useApp } from './store';
 import { player } from './workers';
 
+export const MENUS = ['Case', 'Edit', 'Decide', 'Label', 'Play', 'View'] as const;
+
 export interface Command {
+  menu: (typeof MENUS)[number];
   title: string;
   /** Lower-case `KeyboardEvent.key` values, after any `ctrl+` and `shift+`. The first is the one shown. */
   keys: string[];
   /** Whether holding the key repeats it. */
   repeats?: boolean;
-  /** By default, a command needs an open case. */
-  available?(state: AppState): boolean;
+  available(state: AppState): boolean;
   run(): unknown;
 }
 
-/** Asks for a file, and opens it. */
-export function pickFile(accept = ''): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept });
-  input.addEventListener('change', () => openFiles([...(input.files ?? [])]));
-  input.click();
-}
+const always = (): boolean => true;
+const inCase = ({ current }: AppState): boolean => current !== undefined;
+const annotating = (state: AppState): boolean => inCase(state) && state.screen === 'annotate';
+const editable = (state: AppState): boolean => inCase(state) && !state.readOnly;
+const editing = (state: AppState): boolean => annotating(state) && editable(state);
+const comparing = (state: AppState): boolean => editing(state) && comparisonOf(state) !== undefined;
+
+const inMenu =
+  (menu: Command['menu'], available: Command['available']) =>
+  (title: string, keys: string[], run: Command['run'], more?: Partial<Command>): Command => ({
+    menu,
+    title,
+    keys,
+    run,
+    available,
+    ...more,
+  });
+const [ofCase, edit, decide, label, play, view] = [
+  inMenu('Case', inCase),
+  inMenu('Edit', editing),
+  inMenu('Decide', editing),
+  inMenu('Label', editing),
+  inMenu('Play', inCase),
+  inMenu('View', inCase),
+];
+const HELD = { repeats: true };
+
+const show = (kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export') => (): void =>
+  useApp.setState({ dialog: { kind } });
+const toggle = (flag: 'muted' | 'heatShown') => (): void => useApp.setState((state) => ({ [flag]: !state[flag] }));
 
 function shiftRate(by: number): void {
   const rate = RATES[RATES.indexOf(useApp.getState().rate) + by];
   if (rate) setRate(rate);
 }
 
-const toggle = (flag: 'muted' | 'heatShown' | 'helpShown') => (): void =>
-  useApp.setState((state) => ({ [flag]: !state[flag] }));
-const always = (): boolean => true;
+export function showScreen(screen: AppState['screen']): void {
+  finishStarted();
+  useApp.setState({ screen, selection: undefined });
+}
 
-/** The one table behind keys, buttons and the help sheet. */
+/** The one table behind keys, buttons, menus, the palette and the sheet of keys. */
 export const COMMANDS = {
-  play: { title: 'Play or pause', keys: [' '], run: () => player.togglePlaying() },
-  previousFrame: { title: 'Previous frame', keys: ['arrowleft', 'd'], repeats: true, run: () => player.step(-1) },
-  nextFrame: { title: 'Next frame', keys: ['arrowright', 'f'], repeats: true, run: () => player.step(1) },
-  back: { title: 'Back one second', keys: ['shift+arrowleft', 'shift+d'], repeats: true, run: () => player.skip(-1) },
-  forward: {
-    title: 'Forward one second',
-    keys: ['shift+arrowright', 'shift+f'],
-    repeats: true,
-    run: () => player.skip(1),
-  },
-  start: { title: 'Go to the start', keys: ['home'], run: () => player.seek(0) },
-  end: { title: 'Go to the end', keys: ['end'], run: () => player.seek(Infinity) },
-  faster: { title: 'Faster', keys: ['+', '='], run: () => shiftRate(1) },
-  slower: { title: 'Slower', keys: ['-'], run: () => shiftRate(-1) },
-  sound: {
-    title: 'Sound',
-    keys: ['m'],
-    available: ({ current }) => current?.soundStart !== undefined,
-    run: toggle('muted'),
-  },
-  heat: { title: 'Heat maps', keys: ['h'], run: toggle('heatShown') },
-  zoomIn: { title: 'Zoom the timeline in', keys: ['z'], repeats: true, run: () => zoomTimeline(2) },
-  zoomOut: { title: 'Zoom the timeline out', keys: ['x'], repeats: true, run: () => zoomTimeline(0.5) },
-  zoomToFit: { title: 'Show the whole case', keys: ['0'], run: () => zoomTimeline(0) },
-  open: { title: 'Open a recording', keys: ['ctrl+o'], available: always, run: () => pickFile() },
-  help: { title: 'List the keys', keys: ['?'], available: always, run: toggle('helpShown') },
-} satisfies Record<string, Command>;
+  open: ofCase('Open a recording', ['ctrl+o'], () => pickFiles(), { available: always }),
+  library: ofCase('Go to the library', [], closeCase),
+  import: ofCase('Import labels', ['ctrl+i'], () => pickFiles('.txt,.tsv,.csv,.xml,.json,.eaf,.vtt,.boris,.trocar'), {
+    available: editable,
+  }),
+  export: ofCase('Export', ['ctrl+e'], show('export')),
+  vocabulary: ofCase('Edit the vocabulary', ['v'], show('vocabulary'), { available: editable }),
+  sets: ofCase('Label sets and comparing', ['p'], show('sets'), { available: annotating }),
+  backUp: ofCase('Back up the library', [], backUpLibrary, { available: always }),
+  restore: ofCase('Restore a backup', [], () => pickFiles('.zip,.trocar'), { available: (state) => !inCase(state) }),
 
-export function isAvailable(command: Command, state: AppState): boolean {
-  return command.available?.(state) ?? state.current !== undefined;
+  undo: edit('Undo', ['ctrl+z'], () => travel('Undo'), {
+    ...HELD,
+    available: (state) => editable(state) && state.history.done > 0,
+  }),
+  redo: edit('Redo', ['ctrl+shift+z', 'ctrl+y'], () => travel('Redo'), {
+    ...HELD,
+    available: (state) => editable(state) && state.history.done < state.history.edits.length,
+  }),
+  create: edit('New interval on this lane', ['c'], createHere),
+  setIn: edit('Start here', ['i'], () => setEdge('start')),
+  setOut: edit('End here', ['o'], () => setEdge('end')),
+  deselect: edit(
+    'Select nothing',
+    ['escape'],
+    () => useApp.setState({ selection: undefined, doubt: undefined, problem: undefined }),
+    { available: inCase },
+  ),
+  split: edit('Split at the playhead', ['s'], splitHere),
+  merge: edit('Merge with the next', ['j'], mergeNext),
+  erase: edit('Erase the range from this lane', ['k'], eraseRange),
+  moveEarlier: edit('Move a frame earlier', [','], () => nudge(-1, -1), HELD),
+  moveLater: edit('Move a frame later', ['.'], () => nudge(1, 1), HELD),
+  startEarlier: edit('Start a frame earlier', ['q'], () => nudge(-1, 0), HELD),
+  startLater: edit('Start a frame later', ['w'], () => nudge(1, 0), HELD),
+  endEarlier: edit('End a frame earlier', ['e'], () => nudge(0, -1), HELD),
+  endLater: edit('End a frame later', ['r'], () => nudge(0, 1), HELD),
+
+  accept: decide('Accept', ['enter'], acceptChosen),
+  reject: decide('Reject or delete', ['delete', 'backspace'], rejectChosen),
+  acceptToHere: decide('Accept up to the playhead', ['shift+enter'], acceptToPlayhead),
+  rejectToHere: decide('Reject up to the playhead', ['shift+delete', 'shift+backspace'], rejectToPlayhead),
+  reopen: decide('Mark the range unreviewed', ['shift+u'], reopenRange),
+  nextDoubt: decide('Next doubt', ['n'], nextDoubt, {
+    available: (state) => annotating(state) && !isBlind(state) && state.proposals !== undefined,
+  }),
+  nextUnreviewed: decide('Next unreviewed frame', ['shift+n'], goToUnreviewed, { available: annotating }),
+  blind: decide('Blind mode', ['b'], toggleBlind),
+  nextDisagreement: decide('Next disagreement', ['g'], nextDisagreement, { available: comparing }),
+  takeLeft: decide('Take the left side', ['<'], () => takeSide('left'), { available: comparing }),
+  takeRight: decide('Take the right side', ['>'], () => takeSide('right'), { available: comparing }),
+
+  unsure: label('Mark unsure', ['u'], toggleUnsure),
+  note: label('Add a note', ['t'], startNote, { available: editable }),
+
+  play: play('Play or pause', [' '], () => player.togglePlaying()),
+  previousFrame: play('Previous frame', ['arrowleft', 'd'], () => player.step(-1), HELD),
+  nextFrame: play('Next frame', ['arrowright', 'f'], () => player.step(1), HELD),
+  back: play('Back one second', ['shift+arrowleft', 'shift+d'], () => player.skip(-1), HELD),
+  forward: play('Forward one second', ['shift+arrowright', 'shift+f'], () => player.skip(1), HELD),
+  farBack: play('Back 30 seconds', ['pageup'], () => player.skip(-30), HELD),
+  farForward: play('Forward 30 seconds', ['pagedown'], () => player.skip(30), HELD),
+  start: play('Go to the start', ['home'], () => player.seek(0)),
+  end: play('Go to the end', ['end'], () => player.seek(Infinity)),
+  faster: play('Faster', ['+', '='], () => shiftRate(1)),
+  slower: play('Slower', ['-'], () => shiftRate(-1)),
+  loop: play('Loop the selection', ['l'], toggleLoop, {
+    available: (state) => annotating(state) || state.loop !== undefined,
+  }),
+  sound: play('Sound', ['m'], toggle('muted'), { available: ({ current }) => current?.soundStart !== undefined }),
+
+  screen: view('Switch Review and Annotate', ['a'], () =>
+    showScreen(useApp.getState().screen === 'review' ? 'annotate' : 'review'),
+  ),
+  laneUp: view('Lane above', ['arrowup'], () => changeLane(-1), { ...HELD, available: annotating }),
+  laneDown: view('Lane below', ['arrowdown'], () => changeLane(1), { ...HELD, available: annotating }),
+  previousItem: view('Previous interval', ['['], () => goToItem(-1), { ...HELD, available: annotating }),
+  nextItem: view('Next interval', [']'], () => goToItem(1), { ...HELD, available: annotating }),
+  heat: view('Heat maps', ['h'], toggle('heatShown')),
+  zoomIn: view('Zoom the timeline in', ['z'], () => zoomTimeline(2), HELD),
+  zoomOut: view('Zoom the timeline out', ['x'], () => zoomTimeline(0.5), HELD),
+  zoomToFit: view('Show the whole case', ['0'], () => zoomTimeline(0)),
+  palette: view('Find a command', ['ctrl+k'], show('palette'), { available: always }),
+  help: view('List the keys', ['?'], show('keys'), { available: always }),
+};
+
+/** The table, with a command for each of the case's tools and phases. The first nine of each have keys. */
+export function allCommands(state: AppState): Command[] {
+  const key = (prefix: string, index: number): string[] => (index < 9 ? [`${prefix}${index + 1}`] : []);
+  return [
+    ...Object.values(COMMANDS),
+    ...ofKind(labelsOf(state), 'tool').map((tool, index) =>
+      label(`Start or end ${titleOf(tool)}`, key('', index), () => toggleTool(tool)),
+    ),
+    ...ofKind(labelsOf(state), 'phase').map((phase, index) =>
+      label(`Phase: ${titleOf(phase)}`, key('shift+', index), () => paintPhase(phase)),
+    ),
+  ];
 }
 
-export function commandForKey({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): Command | undefined {
-  // Shift is part of typing a symbol such as "?", and layouts differ on which symbols need it.
-  const shifted = shiftKey && /^[a-z]/i.test(key);
-  const chord = `${altKey ? 'alt+' : ''}${ctrlKey || metaKey ? 'ctrl+' : ''}${shifted ? 'shift+' : ''}${key.toLowerCase()}`;
-  return Object.values<Command>(COMMANDS).find(
-    (command) => command.keys.includes(chord) && isAvailable(command, useApp.getState()),
-  );
+export function commandForKey({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): Command | undefined {
+  const state = useApp.getState();
+  const commands = allCommands(state).filter((command) => command.available(state));
+  const find = (name: string, shifted: boolean): Command | undefined => {
+    const chord = `${altKey ? 'alt+' : ''}${ctrlKey || metaKey ? 'ctrl+' : ''}${shifted ? 'shift+' : ''}${name}`;
+    return commands.find(({ keys }) => keys.includes(chord));
+  };
+  // Digits go by their place on the keyboard. Otherwise Shift is part of typing a symbol, and layouts differ on which.
+  const digit = /^Digit(\d)$/.exec(code)?.[1];
+  return (digit && find(digit, shiftKey)) || find(key.toLowerCase(), shiftKey && /^[a-z]/i.test(key));
 }
 
-const KEY_NAMES: Record<string, string> = { ' ': 'Space', arrowleft: '←', arrowright: '→' };
+const KEY_NAMES: Record<string, string> = {
+  ' ': 'Space',
+  arrowleft: '←',
+  arrowright: '→',
+  arrowup: '↑',
+  arrowdown: '↓',
+  escape: 'Esc',
+  pageup: 'Page Up',
+  pagedown: 'Page Down',
+};
 
 export function keyName(chord: string): string {
   return chord.replace(/ |[a-z]+/g, (word) => KEY_NAMES[word] ?? word.charAt(0).toUpperCase() + word.slice(1));

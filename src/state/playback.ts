@@ -1,7 +1,8 @@
 import { transfer } from 'comlink';
-import { frameAt, timeOf } from '../case/frame-table';
+import { timeOf } from '../case/frame-table';
 import { spanWithin, zoomSpan } from '../case/span';
-import { showsTool, useApp, useLive } from './store';
+import { labelsOf, modelLabels, showsTool } from './selectors';
+import { useApp, useLive } from './store';
 import { player } from './workers';
 
 export const RATES = [0.25, 0.5, 1, 2, 4, 8, 16];
@@ -11,9 +12,8 @@ export function setRate(rate: number): void {
   void player.setRate(rate);
 }
 
-export function seekToTime(time: number): void {
-  const { current } = useApp.getState();
-  if (current) void player.seek(frameAt(current.table, time));
+export function seekToFrame(frame: number): void {
+  void player.seek(frame);
 }
 
 export function playheadTime(): number {
@@ -46,10 +46,15 @@ export function showPictureOn(canvas: HTMLCanvasElement): () => void {
   const sizes = new ResizeObserver(() => player.resize(canvas.clientWidth * devicePixelRatio));
   sizes.observe(canvas);
 
+  let sent = '';
   const restyle = (): void => {
     const state = useApp.getState();
-    const colours = state.model?.tools.map((tool) => (showsTool(state, tool) ? tool.colour : null)) ?? [];
-    void player.setStyle({ colours, opacity: state.heatOpacity });
+    const colours = modelLabels(state.model?.tools ?? [], labelsOf(state)).map((tool) =>
+      showsTool(state, tool) ? tool.colour : null,
+    );
+    const style = { colours, opacity: state.heatOpacity };
+    if (JSON.stringify(style) !== sent) void player.setStyle(style);
+    sent = JSON.stringify(style);
   };
   restyle();
   const unsubscribe = useApp.subscribe(restyle);

@@ -1,59 +1,128 @@
 import { create } from 'zustand';
+import { type Note, newDocument } from '../case/document';
+import type { Doubt } from '../case/doubts';
+import type { History } from '../case/history';
 import type { Interval } from '../case/intervals';
+import { PHASE_LANE } from '../case/lanes';
 import type { Proposals } from '../case/proposals';
 import type { Span } from '../case/span';
-import type { Label } from '../case/vocabulary';
+import type { LabelFile } from '../formats/read';
+import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
+import type { SaveStatus } from '../storage/autosave';
+import type { CaseSummary } from '../storage/database';
 import type { Compute } from '../tensor/compute';
 import type { RecordingInfo, Source } from '../video/recording';
 
+export type { CaseSummary };
+
 export interface OpenCase extends RecordingInfo {
   id: string;
+  /** Differs each time that a case is opened. */
+  visit: number;
   title: string;
+  recording: RecordingFacts;
   source: Source;
   /** For a drawn case, the frames in which each tool really is in view. */
   drawn?: Record<string, Interval[]>;
 }
 
 export interface LoadedModel {
+  fingerprint: string;
   title: string;
   backbone: string;
-  tools: Label[];
+  tools: string[];
   isStarter: boolean;
 }
 
+/** An interval or a proposal on one lane. */
+export interface Item extends Interval {
+  lane: string;
+  value: string;
+}
+
+export type Selection = Item | (Interval & { lane?: undefined });
+
+export type Dialog =
+  | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' }
+  | { kind: 'note'; note: Note }
+  | { kind: 'import'; files: LabelFile[] }
+  | { kind: 'find video'; summary: CaseSummary };
+
 /** What changes when someone acts. React renders from it. */
 export interface AppState {
+  library?: CaseSummary[];
   current?: OpenCase;
-  /** A wait that holds up opening a case. */
-  opening?: { text: string; share?: number; cancel(): void };
+  screen: 'review' | 'annotate';
+  dialog?: Dialog;
+  /** A long job, which can be cancelled. */
+  job?: { text: string; share?: number; secondsLeft?: number; cancel(): void };
   problem?: string;
+  hint?: string;
   sampleIsLocal: boolean;
+
   compute?: Compute;
   model?: LoadedModel;
   modelLoading: boolean;
   proposals?: Proposals;
   sweeping: boolean;
+
   playing: boolean;
   rate: number;
   muted: boolean;
+  loop?: Interval;
   heatShown: boolean;
   heatOpacity: number;
-  /** The name of the one tool whose map is shown, if the others are hidden. */
+  /** The id of the one tool whose map is shown, if the others are hidden. */
   solo?: string;
-  helpShown: boolean;
+
+  history: History;
+  saving: SaveStatus;
+  /** Another tab is editing this case. */
+  readOnly: boolean;
+  /** The label set being edited, and the one beside it: a set's id, or `MODEL`. */
+  set: string;
+  comparedWith?: string;
+  lane: string;
+  /** The phase that a drag on the phase lane paints. */
+  brush?: string;
+  selection?: Selection;
+  /** For each tool whose key was pressed once, the frame where that was. */
+  started: Record<string, number>;
+  doubt?: Doubt & { left: number };
 }
 
-export const useApp = create<AppState>(() => ({
-  sampleIsLocal: false,
-  modelLoading: true,
-  sweeping: false,
+export const MODEL = '#model';
+
+/** What starts afresh with each case. */
+export const FRESH_CASE = {
+  dialog: undefined,
+  proposals: undefined,
   playing: false,
   rate: 1,
   muted: true,
+  loop: undefined,
+  solo: undefined,
+  history: { document: newDocument(), edits: [], done: 0 },
+  saving: { state: 'saved' },
+  readOnly: false,
+  set: '',
+  comparedWith: undefined,
+  lane: PHASE_LANE,
+  brush: undefined,
+  selection: undefined,
+  started: {},
+  doubt: undefined,
+} satisfies Partial<AppState>;
+
+export const useApp = create<AppState>(() => ({
+  ...FRESH_CASE,
+  screen: 'review',
+  sampleIsLocal: false,
+  modelLoading: true,
+  sweeping: false,
   heatShown: true,
   heatOpacity: 0.7,
-  helpShown: false,
 }));
 
 export interface Progress {
@@ -68,6 +137,8 @@ export interface LiveState {
   progress: Progress;
   /** The part of the case that the timeline shows. */
   span: Span;
+  /** An interval as it is being dragged. */
+  draft?: Item;
 }
 
 export const useLive = create<LiveState>(() => ({
@@ -76,7 +147,4 @@ export const useLive = create<LiveState>(() => ({
   span: { from: 0, to: 1 },
 }));
 
-/** Whether a tool's map and name belong on the picture. */
-export function showsTool({ heatShown, solo }: AppState, tool: Label): boolean {
-  return heatShown && (solo === undefined || solo === tool.name);
-}
+export const playhead = (): number => useLive.getState().view.frame;

@@ -10,14 +10,13 @@ import {
   WEBM,
 } from 'mediabunny';
 import { at } from '../case/arrays';
+import { MAX_FRAMES } from '../case/frame-table';
 import { isCutOffMatroska, isCutOffMp4 } from './cut-off';
 import { decodesOutOfOrder, TrackReader } from './decoder';
 import { indexPackets, type PacketFacts } from './packet-index';
 import { orientationOf } from './picture';
 import type { Recording } from './recording';
 
-// A day at 60 fps.
-const MAX_FRAMES = 5_184_000;
 const CUT_OFF = 'is cut off: the recording or the copy did not finish. Copy it again from the recorder.';
 
 /** A reason that completes a sentence about the file. */

@@ -37,13 +37,13 @@ const api = {
     }
   },
 
-  /** Analyses a case in the background, and answers a player's requests on `port`. */
-  async follow(source: Source, port: MessagePort, events: AnalysisEvents): Promise<void> {
+  /** Analyses the grid frames that are not `done` in the background, and answers a player's requests on `port`. */
+  async follow(source: Source, done: Uint8Array, port: MessagePort, events: AnalysisEvents): Promise<void> {
     api.unfollow();
     const turn = opening;
     const recording = await openRecording(source);
     if (turn !== opening) return recording.close();
-    const followed = new CaseAnalysis(engine, recording, events);
+    const followed = new CaseAnalysis(engine, recording, done, events);
     const analyst: Analyst = async (...request) => {
       const reading = await followed.explain(...request);
       return transfer(reading, reading.maps ? [reading.maps] : []);

@@ -1,4 +1,5 @@
 import { expose, type Remote, transfer, wrap } from 'comlink';
+import type { Interval } from '../case/intervals';
 import type { HeatStyle } from '../player/heat';
 import { Player, type PlayerEvents } from '../player/player';
 import type { Analyst } from '../player/readings';
@@ -44,6 +45,7 @@ const api = {
   step: (frames: number): void => player?.step(frames),
   skip: (seconds: number): void => player?.skip(seconds),
   setRate: (rate: number): void => player?.setRate(rate),
+  setLoop: (loop: Interval | undefined): void => player?.setLoop(loop),
   setStyle: (style: HeatStyle): void => player?.setStyle(style),
 
   async describe(source: Source): Promise<RecordingInfo> {

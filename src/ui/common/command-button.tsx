@@ -1,11 +1,13 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Command, isAvailable, keyName } from '../../state/commands';
+import { type Command, keyName } from '../../state/commands';
 import { useApp } from '../../state/store';
 
 interface Props {
   command: Command;
-  icon: LucideIcon;
+  icon?: LucideIcon;
+  /** Shown on the button. Without it, the button is its icon alone. */
+  text?: string;
   label?: string;
   pressed?: boolean;
   className?: string;
@@ -14,22 +16,35 @@ interface Props {
 export function CommandButton({
   command,
   icon: Icon,
+  text,
   label = command.title,
   pressed,
   className = '',
 }: Props): ReactElement {
-  const available = useApp((state) => isAvailable(command, state));
+  const available = useApp(command.available);
+  const [key] = command.keys;
   return (
     <button
       type="button"
-      className={`icon ${className}`}
-      aria-label={label}
+      className={`${text ? 'worded' : 'icon'} ${className}`}
+      aria-label={text ? undefined : label}
       aria-pressed={pressed}
-      title={`${label} (${keyName(command.keys[0] ?? '')})`}
+      title={key ? `${label} (${keyName(key)})` : label}
       disabled={!available}
       onClick={() => command.run()}
     >
-      <Icon size={18} />
+      {Icon && <Icon size={text ? 16 : 18} />}
+      {text}
     </button>
+  );
+}
+
+export function Keys({ of }: { of: readonly string[] }): ReactElement {
+  return (
+    <span className="keys">
+      {of.map((key) => (
+        <kbd key={key}>{keyName(key)}</kbd>
+      ))}
+    </span>
   );
 }

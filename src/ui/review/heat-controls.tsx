@@ -1,13 +1,14 @@
 import { Eye, EyeOff } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { COMMANDS } from '../../state/commands';
+import { nameOf } from '../../state/editing';
 import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
 
 export function HeatControls(): ReactElement {
   const shown = useApp((state) => state.heatShown);
   const opacity = useApp((state) => state.heatOpacity);
-  const solo = useApp((state) => state.model?.tools.find((tool) => tool.name === state.solo));
+  const solo = useApp((state) => state.solo);
   return (
     <section>
       <div className="heading">
@@ -30,7 +31,7 @@ export function HeatControls(): ReactElement {
       </label>
       <p className="quiet small">
         {solo
-          ? `Showing only ${solo.title}. Click it again to see all.`
+          ? `Showing only ${nameOf(solo)}. Click it again to see all.`
           : 'Where the model sees each tool. Click a tool to see its map alone.'}
       </p>
     </section>

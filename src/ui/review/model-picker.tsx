@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { chooseModel } from '../../state/analysis';
-import { pickFile } from '../../state/commands';
+import { pickFiles } from '../../state/files';
 import { useApp } from '../../state/store';
 
 export function ModelPicker(): ReactElement {
@@ -17,7 +17,7 @@ export function ModelPicker(): ReactElement {
           onChange={({ target }) => {
             target.blur();
             if (target.value === 'starter') void chooseModel();
-            else pickFile('.safetensors');
+            else pickFiles('.safetensors');
           }}
         >
           <option value="in use">{loading ? 'Loading…' : inUse}</option>

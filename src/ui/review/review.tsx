@@ -1,5 +1,9 @@
 import type { ReactElement } from 'react';
-import type { OpenCase } from '../../state/store';
+import { isBlind } from '../../state/selectors';
+import { type OpenCase, useApp } from '../../state/store';
+import { Notes } from '../annotate/notes';
+import { AnnotatePanel } from '../annotate/panel';
+import { Toolbar } from '../annotate/toolbar';
 import { Timeline } from '../timeline/timeline';
 import { HeatControls } from './heat-controls';
 import { ModelPicker } from './model-picker';
@@ -11,15 +15,33 @@ import './review.css';
 
 export function Review({ current }: { current: OpenCase }): ReactElement {
   const { source, soundStart } = current;
+  const annotating = useApp((state) => state.screen === 'annotate');
+  const blind = useApp(isBlind);
   return (
     <main className="review">
       <Stage current={current} />
       <aside className="panel">
-        <ToolBars />
-        <HeatControls />
-        <ModelPicker />
+        {annotating ? (
+          <AnnotatePanel />
+        ) : (
+          <>
+            {blind ? (
+              <section className="quiet">
+                Blind mode hides the model. To leave it, press B on the Annotate screen.
+              </section>
+            ) : (
+              <>
+                <ToolBars />
+                <HeatControls />
+              </>
+            )}
+            <ModelPicker />
+            <Notes />
+          </>
+        )}
       </aside>
       <Transport current={current} />
+      {annotating && <Toolbar current={current} />}
       <Timeline current={current} />
       {soundStart !== undefined && source.kind === 'videos' && source.files[0] && (
         <Sound file={source.files[0]} start={soundStart} />

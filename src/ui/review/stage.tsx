@@ -1,9 +1,12 @@
 import type { CSSProperties, ReactElement } from 'react';
-import type { Label } from '../../case/vocabulary';
+import { type Label, titleOf } from '../../case/vocabulary';
 import { showPictureOn } from '../../state/playback';
-import { type LiveState, type OpenCase, showsTool, useApp } from '../../state/store';
+import { showsTool } from '../../state/selectors';
+import { type LiveState, type OpenCase, useApp } from '../../state/store';
 import { setText, useFollower } from '../common/follower';
 import { percent } from '../common/format';
+import { tinted } from '../common/label-name';
+import { useModelLabels } from './use-model-labels';
 
 // In picture widths and heights: names whose peaks are nearer than this would cover each other.
 const CROWDED = { x: 0.16, y: 0.06 };
@@ -23,9 +26,9 @@ function ToolName({ tool, index }: { tool: Label; index: number }): ReactElement
     name.style.top = `${100 * y}%`;
     // Slid by its own place in the picture, a name cannot run off either side.
     name.style.translate = `${-100 * x}% ${y < 0.15 !== neighbours.length > 0 ? 45 : -145}%`;
-    setText(name, `${tool.title}, ${percent(reading.scores[index] ?? 0)}`);
+    setText(name, `${titleOf(tool)}, ${percent(reading.scores[index] ?? 0)}`);
   });
-  return <span className="tool-name" ref={ref} style={{ '--tool': tool.colour } as CSSProperties} />;
+  return <span className="tool-name" ref={ref} style={tinted(tool.colour)} />;
 }
 
 function describeFrame(picture: HTMLElement, { view }: LiveState): void {
@@ -34,7 +37,7 @@ function describeFrame(picture: HTMLElement, { view }: LiveState): void {
 }
 
 export function Stage({ current }: { current: OpenCase }): ReactElement {
-  const tools = useApp((state) => state.model?.tools);
+  const tools = useModelLabels();
   return (
     <div className="stage">
       <div
@@ -44,7 +47,7 @@ export function Stage({ current }: { current: OpenCase }): ReactElement {
       >
         <canvas ref={showPictureOn} role="img" aria-label="The recording, with heat maps" />
         {tools?.map((tool, index) => (
-          <ToolName key={tool.name} tool={tool} index={index} />
+          <ToolName key={tool.id} tool={tool} index={index} />
         ))}
       </div>
     </div>

@@ -1,11 +1,13 @@
-import type { CSSProperties, ReactElement } from 'react';
-import type { Label } from '../../case/vocabulary';
+import type { ReactElement } from 'react';
+import { type Label, titleOf } from '../../case/vocabulary';
 import { type LiveState, useApp } from '../../state/store';
 import { setText, useFollower } from '../common/follower';
 import { percent } from '../common/format';
+import { tinted } from '../common/label-name';
+import { useModelLabels } from './use-model-labels';
 
 function ToolBar({ tool, index }: { tool: Label; index: number }): ReactElement {
-  const alone = useApp((state) => state.solo === tool.name);
+  const alone = useApp((state) => state.solo === tool.id);
   const ref = useFollower<HTMLElement>((row, { view: { reading } }) => {
     // Until this frame's reading arrives, the last one stays, dimmed, so that stepping does not flash.
     row.classList.toggle('stale', !reading);
@@ -20,12 +22,12 @@ function ToolBar({ tool, index }: { tool: Label; index: number }): ReactElement 
       type="button"
       className="tool-bar"
       ref={ref}
-      style={{ '--tool': tool.colour } as CSSProperties}
+      style={tinted(tool.colour)}
       aria-pressed={alone}
-      title={alone ? 'Show every map' : `Show only the map of ${tool.title}`}
-      onClick={() => useApp.setState({ solo: alone ? undefined : tool.name, heatShown: true })}
+      title={alone ? 'Show every map' : `Show only the map of ${titleOf(tool)}`}
+      onClick={() => useApp.setState({ solo: alone ? undefined : tool.id, heatShown: true })}
     >
-      <span className="tool-title">{tool.title}</span>
+      <span className="tool-title">{titleOf(tool)}</span>
       <span className="bar" />
       <span className="score" />
     </button>
@@ -37,7 +39,7 @@ function markProvisional(badge: HTMLElement, { view }: LiveState): void {
 }
 
 export function ToolBars(): ReactElement {
-  const tools = useApp((state) => state.model?.tools);
+  const tools = useModelLabels();
   const loading = useApp((state) => state.modelLoading);
   return (
     <section>
@@ -51,7 +53,7 @@ export function ToolBars(): ReactElement {
           Provisional
         </span>
       </div>
-      {tools?.map((tool, index) => <ToolBar key={tool.name} tool={tool} index={index} />) ?? (
+      {tools?.map((tool, index) => <ToolBar key={tool.id} tool={tool} index={index} />) ?? (
         <p className="quiet">{loading ? 'Loading the model…' : 'No model is loaded. Choose one below.'}</p>
       )}
     </section>

@@ -1,34 +1,62 @@
-import { ChevronRight, FolderOpen, Keyboard } from 'lucide-react';
+import { FolderOpen, Keyboard } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { closeCase } from '../../state/cases';
-import { COMMANDS } from '../../state/commands';
-import { type LiveState, useApp } from '../../state/store';
+import { COMMANDS, showScreen } from '../../state/commands';
+import { type AppState, type LiveState, useApp } from '../../state/store';
 import { describeCompute } from '../../tensor/compute';
 import { CommandButton } from '../common/command-button';
 import { LiveText } from '../common/live-text';
+import { Menus } from './menus';
 
 function rateOf({ progress: { framesPerSecond: rate } }: LiveState): string {
   return rate > 0 ? ` · ${rate.toFixed(rate < 3 ? 1 : 0)} fps` : ' · idle';
 }
 
+function savedText({ saving, started, readOnly }: AppState): string {
+  if (saving.state === 'failed') return 'Not saved';
+  if (Object.keys(started).length > 0) return 'Labelling…';
+  return saving.state === 'saving' ? 'Saving…' : readOnly ? 'Read only' : 'Saved';
+}
+
+const SCREENS = { review: 'Review', annotate: 'Annotate' } as const;
+
 export function Header(): ReactElement {
   const title = useApp((state) => state.current?.title);
+  const screen = useApp((state) => state.screen);
   const compute = useApp((state) => state.compute);
+  const saved = useApp(savedText);
   return (
     <header className="header">
-      <button type="button" className="brand" onClick={closeCase} title="Back to the start screen">
+      <button type="button" className="brand" onClick={COMMANDS.library.run} title={COMMANDS.library.title}>
         <img src="icon.svg" alt="" width={20} height={20} />
         Trocar
       </button>
-      {title && (
+      {title !== undefined && (
         <>
-          <ChevronRight size={16} className="quiet" />
           <h1 className="case-title">{title}</h1>
+          <nav className="screens">
+            {(['review', 'annotate'] as const).map((name) => (
+              <button
+                type="button"
+                key={name}
+                aria-pressed={screen === name}
+                title="Switch with A"
+                onClick={() => showScreen(name)}
+              >
+                {SCREENS[name]}
+              </button>
+            ))}
+          </nav>
         </>
+      )}
+      <Menus />
+      {title !== undefined && (
+        <span className="saved" data-state={saved}>
+          {saved}
+        </span>
       )}
       <span className="compute" title="What runs the model, and how many frames it analyses each second">
         {compute ? describeCompute(compute) : 'Starting…'}
-        {compute && title && <LiveText of={rateOf} />}
+        {compute && title !== undefined && <LiveText of={rateOf} />}
       </span>
       <CommandButton command={COMMANDS.open} icon={FolderOpen} />
       <CommandButton command={COMMANDS.help} icon={Keyboard} />

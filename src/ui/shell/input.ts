@@ -1,20 +1,37 @@
 import { useEffect, useState } from 'react';
-import { openFiles } from '../../state/cases';
 import { commandForKey } from '../../state/commands';
+import { openDropped } from '../../state/files';
+import { useApp } from '../../state/store';
+
+/** Whether the control that has the focus has a use of its own for this key. */
+function belongsToControl({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  const focused = target as Element;
+  if (focused.closest('dialog, [role=menubar], [role=menu]')) return true;
+  if (focused.matches('input[type=search]')) return !((ctrlKey || metaKey) && /^[ko]$/.test(key));
+  if (focused.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key)) return true;
+  return key === 'Enter' && focused.matches('button, a, select');
+}
 
 function onKey(event: KeyboardEvent): void {
-  const target = event.target as Element;
-  const movesControl = target.matches('input, select') && /^(Arrow|Home|End)/.test(event.key);
-  const command = movesControl || target.closest('dialog') ? undefined : commandForKey(event);
+  const command = belongsToControl(event) || useApp.getState().dialog ? undefined : commandForKey(event);
   if (!command) return;
   event.preventDefault();
   if (!event.repeat || command.repeats) command.run();
 }
 
+/** A clicked button does not keep the focus, or Enter would press it again in place of accepting. */
+function onMouseDown(event: MouseEvent): void {
+  if (!(event.target as Element).closest('button:not(dialog *, [role=menubar] *)')) return;
+  event.preventDefault();
+  (document.activeElement as HTMLElement | null)?.blur();
+}
+
 export function useKeys(): void {
   useEffect(() => {
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
+    const listening = new AbortController();
+    addEventListener('keydown', onKey, listening);
+    addEventListener('mousedown', onMouseDown, listening);
+    return () => listening.abort();
   }, []);
 }
 
@@ -30,7 +47,7 @@ export function useFileDrop(): boolean {
           if (!event.dataTransfer?.types.includes('Files')) return;
           event.preventDefault();
           setHovering(type === 'dragover');
-          if (type === 'drop') void openFiles([...event.dataTransfer.files]);
+          if (type === 'drop') void openDropped(event.dataTransfer);
         },
         { signal: listening.signal },
       );

@@ -1,33 +1,31 @@
-import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { COMMANDS, keyName } from '../../state/commands';
+import { allCommands, MENUS } from '../../state/commands';
 import { useApp } from '../../state/store';
-
-const close = (): void => useApp.setState({ helpShown: false });
-const showModal = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
+import { Keys } from '../common/command-button';
+import { Modal } from '../common/modal';
 
 export function KeySheet(): ReactElement {
+  const commands = allCommands(useApp.getState()).filter(({ keys }) => keys.length > 0);
   return (
-    <dialog className="sheet" ref={showModal} onClose={close} aria-label="Keys">
-      <div className="heading">
-        <h2>Keys</h2>
-        <button type="button" className="icon" aria-label="Close" onClick={close}>
-          <X size={16} />
-        </button>
-      </div>
-      <dl>
-        {Object.values(COMMANDS).map(({ title, keys }) => (
-          <div key={title}>
-            <dt>{title}</dt>
-            <dd>
-              {keys.map((key) => (
-                <kbd key={key}>{keyName(key)}</kbd>
+    <Modal title="Keys" wide>
+      <div className="key-groups">
+        {MENUS.map((menu) => (
+          <section key={menu}>
+            <h3>{menu}</h3>
+            {commands
+              .filter((command) => command.menu === menu)
+              .map(({ title, keys }) => (
+                <p key={title} className="entry">
+                  {title}
+                  <Keys of={keys.slice(0, 1)} />
+                </p>
               ))}
-            </dd>
-          </div>
+          </section>
         ))}
-      </dl>
-      <p className="quiet">On the timeline, drag to scrub, scroll to zoom, and Shift+scroll to move along.</p>
-    </dialog>
+      </div>
+      <p className="quiet">
+        Editing keys work on the Annotate screen. On the timeline, scroll to zoom and Shift+scroll to move along.
+      </p>
+    </Modal>
   );
 }

@@ -1,33 +1,57 @@
-import { CircleAlert, X } from 'lucide-react';
+import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { COMMANDS } from '../../state/commands';
+import { report } from '../../state/notices';
+import { editHere, saveNow } from '../../state/saving';
 import { useApp } from '../../state/store';
+import { CommandButton } from '../common/command-button';
+import { roughDuration } from '../common/format';
+import { Problem } from '../common/problem';
 
 export function Notices(): ReactElement {
-  const problem = useApp((state) => state.problem);
-  const opening = useApp((state) => state.opening);
+  const job = useApp((state) => state.job);
+  const hint = useApp((state) => state.hint);
+  const saving = useApp((state) => state.saving);
+  const readOnly = useApp((state) => state.readOnly);
+  // A dialog covers the page, so it shows the problem itself.
+  const inDialog = useApp((state) => state.dialog !== undefined);
   return (
     <div className="notices">
-      {problem && (
+      {saving.state === 'failed' && (
         <div className="notice problem" role="alert">
           <CircleAlert size={18} />
-          <span>{problem}</span>
-          <button
-            type="button"
-            className="icon"
-            aria-label="Dismiss"
-            onClick={() => useApp.setState({ problem: undefined })}
-          >
-            <X size={16} />
+          <span>
+            Your latest work is not saved. {saving.reason} It is still here: export it before you close this page.
+          </span>
+          <CommandButton command={COMMANDS.export} text="Export" />
+          <button type="button" onClick={saveNow}>
+            Try again
           </button>
         </div>
       )}
-      {opening && (
+      {readOnly && (
         <div className="notice" role="status">
-          <span>{opening.text}…</span>
-          <progress value={opening.share} aria-label={opening.text} />
-          <button type="button" onClick={opening.cancel}>
+          <span>Another tab has this case for editing, so here it is read only.</span>
+          <button type="button" onClick={() => editHere().catch(report)}>
+            Edit here
+          </button>
+        </div>
+      )}
+      {!inDialog && <Problem />}
+      {job && (
+        <div className="notice" role="status">
+          <span>
+            {job.text}…{job.secondsLeft !== undefined && ` ${roughDuration(job.secondsLeft)} left`}
+          </span>
+          <progress value={job.share} aria-label={job.text} />
+          <button type="button" onClick={job.cancel}>
             Cancel
           </button>
+        </div>
+      )}
+      {hint && (
+        <div className="notice hint" role="status">
+          {hint}
         </div>
       )}
     </div>

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { openPractice, openSample } from '../../state/cases';
 import { COMMANDS } from '../../state/commands';
 import { useApp } from '../../state/store';
+import { Library } from './library';
 import './start.css';
 
 export function StartScreen(): ReactElement {
@@ -14,10 +15,10 @@ export function StartScreen(): ReactElement {
       <button type="button" className="card drop-zone" onClick={COMMANDS.open.run}>
         <FolderOpen size={30} />
         <strong>Drop a recording here, or choose a file</strong>
-        <span>MP4, MOV, MKV, WebM or MPEG-TS, of any size</span>
+        <span>MP4, MOV, MKV, WebM or MPEG-TS, of any size, with its label files if it has any</span>
       </button>
       <div className="offers">
-        <button type="button" className="card" onClick={openSample}>
+        <button type="button" className="card" onClick={() => openSample()}>
           <Film size={22} />
           <strong>Real sample</strong>
           <span>
@@ -25,12 +26,13 @@ export function StartScreen(): ReactElement {
             {sampleIsLocal ? 'Already on this machine.' : 'Downloads 3.7 MB from GitHub.'}
           </span>
         </button>
-        <button type="button" className="card" onClick={openPractice}>
+        <button type="button" className="card" onClick={() => openPractice()}>
           <PenTool size={22} />
           <strong>Practice case (drawn)</strong>
           <span>A computer-drawn minute with all seven tools and exact labels. Works offline.</span>
         </button>
       </div>
+      <Library />
       <p className="quiet small">
         For review, research and teaching; not a medical device.{' '}
         <a href="third-party.txt" target="_blank" rel="noopener">

@@ -1,106 +1,116 @@
-import { at } from '../../case/arrays';
-import { frameAt, timeOf } from '../../case/frame-table';
-import { runsWhere } from '../../case/intervals';
-import type { Proposals } from '../../case/proposals';
+import { decidedSpans, reviewedSpans } from '../../case/document';
+import { type Interval, outside } from '../../case/intervals';
+import { PHASE_LANE, present, runsOf, UNSURE_LANE } from '../../case/lanes';
 import type { Span } from '../../case/span';
-import type { Label } from '../../case/vocabulary';
-import type { OpenCase } from '../../state/store';
+import { ofKind, titleOf } from '../../case/vocabulary';
+import { comparisonOf } from '../../state/comparing';
+import { startedSpan } from '../../state/editing';
+import { activeLanes, decidedRuns, isBlind, labelsOf, proposedLanes } from '../../state/selectors';
+import type { AppState, LiveState, OpenCase } from '../../state/store';
 import { clockTime } from '../common/format';
-
-export const RULER_HEIGHT = 24;
-export const LANE_HEIGHT = 22;
+import { Brush, hatch, type Pen } from './brush';
+import { DISAGREEMENTS_ROW, NOTES_ROW, ROW_HEIGHT, type Row, RULER_HEIGHT, rowsOf } from './rows';
 
 const TICK_STEPS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const LEAST_TICK_GAP = 72;
+const HEIGHT = ROW_HEIGHT - 3;
+const SHADES = { waiting: '#0d1015', analysed: '#1b2029', decided: '#303947', reviewed: '#5cc8d7' };
 
-export interface Scene {
-  current: OpenCase;
-  tools: readonly Label[];
-  proposals: Proposals | undefined;
-  span: Span;
-}
-
-type Pen = CanvasRenderingContext2D;
-
-const hatches = new Map<string, CanvasPattern>();
-
-function hatch(pen: Pen, colour: string): CanvasPattern {
-  const known = hatches.get(colour);
-  if (known) return known;
-  const tile = new OffscreenCanvas(6, 6).getContext('2d') as OffscreenCanvasRenderingContext2D;
-  tile.fillStyle = `${colour}55`;
-  tile.fillRect(0, 0, 6, 6);
-  tile.strokeStyle = colour;
-  tile.lineWidth = 1.6;
-  tile.stroke(new Path2D('M-1 1 L1 -1 M0 6 L6 0 M5 7 L7 5'));
-  const pattern = pen.createPattern(tile.canvas, 'repeat') as CanvasPattern;
-  hatches.set(colour, pattern);
-  return pattern;
-}
-
-function paintRuler(pen: Pen, { from, to }: Span, width: number): void {
+function paintRuler({ pen, width }: Brush, { from, to }: Span): void {
   const step = TICK_STEPS.find((seconds) => (seconds / (to - from)) * width >= LEAST_TICK_GAP) ?? 14400;
-  pen.font = '11px system-ui, sans-serif';
   pen.fillStyle = '#9aa4b2';
   for (let tick = Math.ceil(from / step); tick * step < to; tick++) {
     const x = Math.round(((tick * step - from) / (to - from)) * width);
-    pen.fillRect(x, 8, 1, RULER_HEIGHT - 10);
-    pen.fillText(clockTime(tick * step, step < 1 ? 1 : 0), x + 5, 17);
+    pen.fillRect(x, 5, 1, RULER_HEIGHT - 11);
+    pen.fillText(clockTime(tick * step, step < 1 ? 1 : 0), x + 5, 14);
   }
 }
 
-/** For each pixel column, the highest of `values` over the grid slots that it covers. */
-function columnMaxima(values: ArrayLike<number>, edges: Int32Array): Float32Array {
-  const maxima = new Float32Array(edges.length - 1);
-  for (let x = 0; x < maxima.length; x++) {
-    const first = edges[x] as number;
-    let highest = values[first] as number;
-    for (let slot = first + 1; slot < (edges[x + 1] as number); slot++)
-      highest = Math.max(highest, values[slot] as number);
-    maxima[x] = highest;
+/** For each pixel column, the highest confidence over the grid slots that it covers. */
+function paintConfidence(
+  { pen, width }: Brush,
+  scores: Float32Array,
+  edges: Int32Array,
+  colour: string,
+  top: number,
+): void {
+  const levels = new Uint8Array(width);
+  for (let x = 0; x < width; x++) {
+    let highest = scores[edges[x] as number] as number;
+    for (let slot = (edges[x] as number) + 1; slot < (edges[x + 1] as number); slot++)
+      highest = Math.max(highest, scores[slot] as number);
+    levels[x] = highest * HEIGHT;
   }
-  return maxima;
+  pen.fillStyle = `${colour}30`;
+  for (let from = 0, to = 1; from < width; from = to++) {
+    while (levels[to] === levels[from]) to++;
+    if (levels[from]) pen.fillRect(from, top + HEIGHT, to - from, -(levels[from] as number));
+  }
 }
 
-/** Paints by pixel column, so that a short use of a tool still shows in a long case. */
-export function paintTimeline(pen: Pen, width: number, { current, tools, proposals, span }: Scene): void {
-  paintRuler(pen, span, width);
-  if (!proposals) return;
-  const { table, drawn } = current;
-  const scale = width / (span.to - span.from);
-  const edges = Int32Array.from({ length: width + 1 }, (_, x) =>
-    proposals.grid.slotOf(frameAt(table, span.from + x / scale)),
-  );
-  const runsOf = (values: ArrayLike<number>): ReturnType<typeof runsWhere> => {
-    const maxima = columnMaxima(values, edges);
-    return runsWhere(width, (x) => maxima[x] === 1);
-  };
-  const analysed = runsOf(proposals.analysed);
-  const height = LANE_HEIGHT - 3;
+function paintTool(brush: Brush, state: AppState, { id, colour }: Row, top: number, edges: Int32Array): void {
+  const runs = decidedRuns(state, id);
+  const decided = brush.inView(decidedSpans(runs));
+  const proposed = brush.inView(runsOf(proposedLanes(state), id));
+  const scores =
+    proposed.length > 0 && state.proposals?.toolsIn(labelsOf(state)).find(({ label }) => label.id === id)?.scores;
+  const drawn = isBlind(state) ? undefined : state.current?.drawn?.[id];
+  const height = state.current?.drawn ? HEIGHT - 4 : HEIGHT;
+  brush.fill(proposed, SHADES.analysed, top, HEIGHT);
+  if (scores) paintConfidence(brush, scores, edges, colour, top);
+  brush.fill(decided, SHADES.decided, top, HEIGHT);
+  brush.fill(outside(present(proposed), decided), hatch(brush.pen, colour), top, height);
+  brush.fill(present(brush.inView(runs)), colour, top, height, true);
+  brush.fill(brush.inView(drawn ?? []), '#e8ecf2', top + HEIGHT - 2, 2);
+}
 
-  tools.forEach(({ name, colour }, tool) => {
-    const top = RULER_HEIGHT + tool * LANE_HEIGHT;
-    const { scores, present } = at(proposals.lanes, tool);
-    pen.fillStyle = '#0d1015';
-    pen.fillRect(0, top, width, height);
-    pen.fillStyle = '#212732';
-    for (const { start, end } of analysed) pen.fillRect(start, top, end - start, height);
+function paintPhases(brush: Brush, state: AppState, top: number): void {
+  const runs = brush.inView(decidedRuns(state, PHASE_LANE));
+  for (const phase of ofKind(labelsOf(state), 'phase')) {
+    const own = runs.filter(({ value }) => value === phase.id);
+    brush.fill(own, phase.colour, top, HEIGHT, true);
+    const title = titleOf(phase);
+    for (const run of own) brush.write(title, run, top + 12.5);
+  }
+}
 
-    pen.fillStyle = `${colour}38`;
-    columnMaxima(scores, edges).forEach((score, x) => {
-      if (score * height > 1) pen.fillRect(x, top + height, 1, -score * height);
-    });
-    pen.fillStyle = hatch(pen, colour);
-    for (const { start, end } of runsOf(present)) pen.fillRect(start, top, end - start, drawn ? height - 6 : height);
+function spansOf(state: AppState, row: string): readonly Interval[] | undefined {
+  if (row === NOTES_ROW) return state.history.document.notes;
+  if (row === UNSURE_LANE) return decidedRuns(state, row);
+  return row === DISAGREEMENTS_ROW ? comparisonOf(state)?.open : undefined;
+}
 
-    pen.fillStyle = colour;
-    for (const { start, end } of drawn?.[name] ?? []) {
-      pen.fillRect(
-        (timeOf(table, start) - span.from) * scale,
-        top + height - 4,
-        (timeOf(table, end) - timeOf(table, start)) * scale,
-        4,
-      );
-    }
-  });
+export function paintTimeline(
+  pen: Pen,
+  width: number,
+  current: OpenCase,
+  state: AppState,
+  { span, draft, view }: LiveState,
+): void {
+  const brush = new Brush(pen, width, current.table, span);
+  const rows = rowsOf(state);
+  const topOf = (id: string): number => RULER_HEIGHT + rows.findIndex((row) => row.id === id) * ROW_HEIGHT;
+  const edges = new Int32Array(width + 1).map((_, x) => state.proposals?.grid.slotOf(brush.frameAt(x)) ?? 0);
+  pen.font = '11px system-ui, sans-serif';
+  paintRuler(brush, span);
+  brush.fill(brush.inView(reviewedSpans(labelsOf(state), activeLanes(state))), SHADES.reviewed, RULER_HEIGHT - 5, 3);
+
+  for (const row of rows) {
+    const top = topOf(row.id);
+    const spans = spansOf(state, row.id);
+    brush.fill([brush.visible], SHADES.waiting, top, HEIGHT);
+    if (spans) brush.fill(spans, row.colour, top, HEIGHT, true);
+    else if (row.id === PHASE_LANE) paintPhases(brush, state, top);
+    else paintTool(brush, state, row, top, edges);
+    const from = state.started[row.id];
+    if (from !== undefined) brush.fill([startedSpan(from, view.frame)], `${row.colour}bb`, top, HEIGHT);
+  }
+
+  const { selection, loop } = state;
+  if (loop) brush.fill([loop], '#ffc46b', 0, 3);
+  if (selection && selection.lane === undefined)
+    brush.fill([selection], '#ffffff30', 0, RULER_HEIGHT + rows.length * ROW_HEIGHT);
+  if (draft) brush.fill([draft], '#ffffff55', topOf(draft.lane), HEIGHT);
+  const item = draft ?? selection;
+  if (item?.lane !== undefined) brush.outline(item, topOf(item.lane), HEIGHT);
 }

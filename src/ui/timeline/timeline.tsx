@@ -1,68 +1,79 @@
-import { type CSSProperties, type PointerEvent, type ReactElement, useCallback } from 'react';
+import { type CSSProperties, type ReactElement, useCallback } from 'react';
 import { timeOf } from '../../case/frame-table';
-import type { Label } from '../../case/vocabulary';
-import { panTimeline, seekToTime, zoomTimeline } from '../../state/playback';
+import { activeLane } from '../../state/selectors';
 import { type OpenCase, useApp, useLive } from '../../state/store';
 import { useFollower } from '../common/follower';
 import { clockTime } from '../common/format';
-import { LANE_HEIGHT, paintTimeline, RULER_HEIGHT } from './paint';
+import { LabelName } from '../common/label-name';
+import { paintTimeline } from './paint';
+import { followPointer } from './pointer';
+import { ROW_HEIGHT, type Row, RULER_HEIGHT, rowsOf } from './rows';
 import './timeline.css';
 
-const NO_TOOLS: Label[] = [];
-
-function timeUnder(element: Element, clientX: number): number {
-  const { left, width } = element.getBoundingClientRect();
-  const { from, to } = useLive.getState().span;
-  return from + Math.max(0, Math.min(1, (clientX - left) / width)) * (to - from);
+/** Repaints at most once a display frame, and only for what the lanes show. */
+function keepPainted(canvas: HTMLCanvasElement, current: OpenCase): () => void {
+  let request = 0;
+  let size = { width: 0, height: 0 };
+  const paint = (): void => {
+    cancelAnimationFrame(request);
+    request = 0;
+    const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+    pen.reset();
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    paintTimeline(pen, Math.round(size.width), current, useApp.getState(), useLive.getState());
+  };
+  const soon = (): void => {
+    request ||= requestAnimationFrame(paint);
+  };
+  const sizes = new ResizeObserver(([entry]) => {
+    size = entry?.contentRect ?? size;
+    canvas.width = size.width * devicePixelRatio;
+    canvas.height = size.height * devicePixelRatio;
+    paint();
+  });
+  sizes.observe(canvas);
+  const listening = new AbortController();
+  followPointer(canvas, current, listening.signal);
+  const stopApp = useApp.subscribe(soon);
+  const stopLive = useLive.subscribe((now, before) => {
+    const labelling = now.view !== before.view && Object.keys(useApp.getState().started).length > 0;
+    if (
+      labelling ||
+      now.span !== before.span ||
+      now.draft !== before.draft ||
+      now.progress.share !== before.progress.share
+    )
+      soon();
+  });
+  return () => {
+    cancelAnimationFrame(request);
+    sizes.disconnect();
+    listening.abort();
+    stopApp();
+    stopLive();
+  };
 }
 
-function scrub(event: PointerEvent<HTMLElement>): void {
-  const track = event.currentTarget;
-  if (event.type === 'pointerdown' && event.button === 0) track.setPointerCapture(event.pointerId);
-  if (track.hasPointerCapture(event.pointerId)) seekToTime(timeUnder(track, event.clientX));
-}
+const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
-function onWheel(this: HTMLElement, event: WheelEvent): void {
-  event.preventDefault();
-  const { from, to } = useLive.getState().span;
-  const sideways = event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY);
-  if (sideways) panTimeline(from + ((event.deltaX || event.deltaY) / this.clientWidth) * (to - from));
-  else zoomTimeline(Math.exp(-event.deltaY / 300), timeUnder(this, event.clientX));
-}
-
-function Lanes({ current, tools }: { current: OpenCase; tools: Label[] }): ReactElement {
-  const proposals = useApp((state) => state.proposals);
-  const ref = useCallback(
-    (canvas: HTMLCanvasElement) => {
-      const paint = (): void => {
-        const { clientWidth, clientHeight } = canvas;
-        canvas.width = clientWidth * devicePixelRatio;
-        canvas.height = clientHeight * devicePixelRatio;
-        const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-        pen.scale(devicePixelRatio, devicePixelRatio);
-        paintTimeline(pen, clientWidth, { current, tools, proposals, span: useLive.getState().span });
-      };
-      const sizes = new ResizeObserver(paint);
-      sizes.observe(canvas);
-      // React's own wheel listener is passive, and could not stop a pinch from zooming the page.
-      canvas.addEventListener('wheel', onWheel, { passive: false });
-      const unsubscribe = useLive.subscribe((now, before) => {
-        if (now.span !== before.span || now.progress.share !== before.progress.share) paint();
-      });
-      return () => {
-        sizes.disconnect();
-        canvas.removeEventListener('wheel', onWheel);
-        unsubscribe();
-      };
-    },
-    [current, tools, proposals],
+function RowNames(): ReactElement {
+  // As text, so that React renders only when the rows differ.
+  const rows: Row[] = JSON.parse(useApp((state) => JSON.stringify(rowsOf(state))));
+  const chosen = useApp((state) => state.screen === 'annotate' && activeLane(state));
+  return (
+    <ul className="lane-names">
+      {rows.map((row) => (
+        <li key={row.id} aria-current={row.id === chosen} ref={row.id === chosen ? keepInView : undefined}>
+          <LabelName label={row} />
+        </li>
+      ))}
+    </ul>
   );
-  return <canvas ref={ref} />;
 }
 
 export function Timeline({ current }: { current: OpenCase }): ReactElement {
-  const tools = useApp((state) => state.model?.tools ?? NO_TOOLS);
   const { table, drawn } = current;
+  const canvasRef = useCallback((canvas: HTMLCanvasElement) => keepPainted(canvas, current), [current]);
   const trackRef = useFollower<HTMLElement>((track, { view, span }) => {
     const time = timeOf(table, view.frame);
     (track.lastElementChild as HTMLElement).style.translate = `${(100 * (time - span.from)) / (span.to - span.from)}%`;
@@ -70,14 +81,8 @@ export function Timeline({ current }: { current: OpenCase }): ReactElement {
     track.ariaValueText = clockTime(time);
   });
   return (
-    <div className="timeline" style={{ '--ruler': `${RULER_HEIGHT}px`, '--lane': `${LANE_HEIGHT}px` } as CSSProperties}>
-      <ul className="lane-names">
-        {tools.map(({ name, title, colour }) => (
-          <li key={name} style={{ '--tool': colour } as CSSProperties}>
-            <span className="tool-title">{title}</span>
-          </li>
-        ))}
-      </ul>
+    <div className="timeline" style={{ '--ruler': `${RULER_HEIGHT}px`, '--lane': `${ROW_HEIGHT}px` } as CSSProperties}>
+      <RowNames />
       <div
         className="track"
         ref={trackRef}
@@ -87,17 +92,17 @@ export function Timeline({ current }: { current: OpenCase }): ReactElement {
         aria-valuemin={0}
         aria-valuemax={table.times.length - 1}
         aria-valuenow={0}
-        onPointerDown={scrub}
-        onPointerMove={scrub}
       >
-        <Lanes current={current} tools={tools} />
+        <canvas ref={canvasRef} />
         <div className="playhead" />
       </div>
       <p className="legend">
+        <span className="key decided">Decided</span>
+        <span className="key absent">Decided absent</span>
         <span className="key proposed">Proposed by the model</span>
         <span className="key confidence">Confidence</span>
         {drawn && <span className="key exact">As drawn</span>}
-        <span className="key waiting">Not analysed yet</span>
+        <span className="key waiting">Not analysed</span>
       </p>
     </div>
   );

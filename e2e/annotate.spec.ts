@@ -1,0 +1,228 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { unzipSync } from 'fflate';
+import {
+  annotate,
+  DRAWN_CLIP,
+  exported,
+  fixture,
+  pick,
+  pickByKey,
+  picture,
+  press,
+  rowsOf,
+  saved,
+  settledOn,
+  stepTo,
+  test,
+} from './support';
+
+const analysed = (page) => expect(page.getByText('Whole case analysed')).toBeVisible();
+const selected = (page) => page.locator('.inspector .selected');
+const textFile = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+const toolRows = async (page) => (await rowsOf(page)).filter((row) => row.startsWith('tool'));
+
+test('the whole job by keyboard: open, accept, correct, reload, export, import', async ({ app, browser }) => {
+  await expect(app.locator('.compute')).toContainText('wasm');
+  await pickByKey(app, 'Control+o', DRAWN_CLIP);
+  await analysed(app);
+  await press(app, 'a', 'ArrowDown', 'ArrowDown');
+  await expect(selected(app)).toHaveText('Proposed: frames 0 to 79');
+  await press(app, 'Enter');
+  await expect(selected(app)).toHaveText('Accepted from the model: frames 0 to 79');
+  await stepTo(app, 60);
+  await press(app, 'o', 'r', 'w');
+  await expect(selected(app)).toHaveText('Set by a person: frames 1 to 61');
+  await press(app, 'Escape', 'Shift+Enter');
+  await expect(app.locator('.reviewed')).toContainText('61% reviewed');
+  await press(app, 'i', 'Shift+Digit2');
+  await stepTo(app, 70);
+  await press(app, 'o', '4', 'u', 't');
+  await app.keyboard.type('Cut, "late"');
+  await press(app, 'Enter', 'Escape', 'End');
+  await settledOn(app, 99);
+  await press(app, 'Control+k');
+  await app.keyboard.type('accept up to');
+  await press(app, 'Enter');
+  await expect(app.locator('.reviewed')).toHaveText('All reviewed');
+  await saved(app);
+
+  await app.reload();
+  await expect(app.getByRole('dialog', { name: 'Choose the recording again' })).toBeVisible();
+  await pickByKey(app, 'Enter', DRAWN_CLIP);
+  await expect(app.locator('.reviewed')).toHaveText('All reviewed');
+  const expected = [
+    'tool,Grasper,0,80',
+    'tool,Hook,1,62',
+    'tool,Scissors,60,71',
+    'phase,CalotTriangleDissection,60,61',
+    'unsure,Unsure,60,71',
+    'note,"Cut, ""late""",60,71',
+  ];
+  expect(await rowsOf(app)).toEqual(expected);
+  const table = await exported(app);
+
+  await press(app, ...Array(15).fill('Control+z'));
+  expect(await rowsOf(app)).toEqual(['unreviewed,Unreviewed,0,100']);
+  await press(app, ...Array(15).fill('Control+Shift+z'));
+  expect(await rowsOf(app)).toEqual(expected);
+
+  const elsewhere = await browser.newPage();
+  await elsewhere.goto(process.env.APP_URL);
+  await pick(elsewhere, [{ name: 'copy.mp4', mimeType: 'video/mp4', buffer: readFileSync(DRAWN_CLIP) }, table]);
+  await expect(elsewhere.getByRole('dialog')).toContainText('Interval table: 5 spans, 4 labels, 1 note');
+  await press(elsewhere, 'Enter');
+  expect((await exported(elsewhere)).buffer).toEqual(table.buffer);
+  await press(elsewhere, 'Control+z');
+  expect(await rowsOf(elsewhere)).toEqual(['unreviewed,Unreviewed,0,100']);
+  await elsewhere.close();
+});
+
+test('the mouse draws, moves, resizes and selects, and a phase trims its neighbours', async ({ app }) => {
+  await annotate(app, fixture('plain.mp4'));
+  await press(app, 'b');
+  const drag = async (row, from, to) => {
+    const { x, y, width } = await app.locator('.track').boundingBox();
+    const point = (frame) => [x + (width * frame) / 75, y + 34 + 20 * row];
+    await app.mouse.move(...point(from));
+    await app.mouse.down();
+    await app.mouse.move(...point(to), { steps: 4 });
+    await app.mouse.up();
+  };
+  await drag(3, 10, 30);
+  await drag(3, 20, 25);
+  await drag(3, 35, 50);
+  await drag(3, 15, 12);
+  await expect(selected(app)).toHaveText('Set by a person: frames 12 to 49');
+  await stepTo(app, 30);
+  await app.getByRole('button', { name: 'Split' }).click();
+  await app.getByRole('button', { name: 'Reject' }).click();
+  await drag(3, 60, 70);
+  await drag(3, 20, 20);
+  await app.getByRole('menuitem', { name: 'Edit' }).click();
+  await app.getByRole('menuitem', { name: 'Merge with the next' }).click();
+  await expect(selected(app)).toHaveText('Set by a person: frames 12 to 69');
+
+  await drag(0, 1, 60);
+  await app.keyboard.down('Shift');
+  await drag(5, 20, 40);
+  await app.keyboard.up('Shift');
+  await app.getByRole('button', { name: 'Clipping cutting' }).click();
+  expect((await rowsOf(app)).slice(1)).toEqual([
+    'phase,Preparation,1,20',
+    'tool,Hook,12,70',
+    'phase,ClippingCutting,20,40',
+    'phase,Preparation,40,60',
+  ]);
+});
+
+test('a tool is labelled during playback, and its interval loops', async ({ app }) => {
+  await annotate(app, fixture('long.mp4'));
+  await press(app, 'b', 'Space');
+  const frame = async () => Number(await picture(app).getAttribute('data-frame'));
+  await expect.poll(frame).toBeGreaterThan(1);
+  await press(app, '5');
+  await expect(app.locator('.saved')).toHaveText('Labelling…');
+  await expect.poll(frame).toBeGreaterThan((await frame()) + 3);
+  await press(app, '5', '[');
+  await expect(app.getByRole('button', { name: 'Pause' })).toBeVisible();
+  const [start, last] = (await selected(app).innerText()).match(/\d+/g).map(Number);
+  expect(start).toBeGreaterThan(1);
+  expect(last - start).toBeGreaterThan(2);
+
+  await press(app, 'l');
+  await expect.poll(frame, { intervals: [30] }).toBe(last);
+  await expect.poll(frame, { intervals: [30] }).toBe(start);
+  await press(app, 'Space');
+  expect(await toolRows(app)).toEqual([`tool,Clipper,${start},${last + 1}`]);
+});
+
+test('the queue leads through every doubt, and raises a label that the model contradicts', async ({ app }) => {
+  await annotate(app, DRAWN_CLIP);
+  await analysed(app);
+  for (const left of [2, 1]) {
+    await press(app, 'n');
+    await expect(app.locator('.doubt')).toContainText(`${left} in the queue`);
+    await press(app, 'Enter');
+  }
+  await press(app, 'n');
+  await expect(app.getByText('No doubts are left')).toBeVisible();
+  await stepTo(app, 60);
+  await press(app, '3', 'n');
+  await expect(app.locator('.inspector')).toContainText(/Hook.*L-shaped.*the model disagrees with your label/);
+});
+
+test('an export leaves proposals out unless asked, and says what it cannot hold', async ({ app }) => {
+  await annotate(app, DRAWN_CLIP);
+  await analysed(app);
+  await stepTo(app, 30);
+  await press(app, 'Shift+Enter', 'Shift+Digit1', 'Control+e');
+  await app.getByLabel('Cholec80 tool table').check();
+  await expect(app.getByRole('dialog')).toContainText(
+    /proposals are not in it.*cannot hold this case's phases.*2.76 s of the recording is unreviewed/,
+  );
+  await app.getByLabel('Include unreviewed proposals').check();
+  const [download] = await Promise.all([
+    app.waitForEvent('download'),
+    app.getByRole('button', { name: 'Export' }).click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain('\n75\t1\t0\t1\t');
+  expect(String((await exported(app, 2)).buffer)).toMatch(/\n0\t.*\n25\t.*\n$/);
+  expect(String((await exported(app, 8)).buffer)).toMatch(/\n75\t0\.9\d*\t0\.0/);
+  const folder = unzipSync((await exported(app, 9)).buffer);
+  expect(Object.keys(folder)).toEqual(['labels.csv', '000000.jpg', '000025.jpg']);
+  expect(new TextDecoder().decode(folder['labels.csv'])).toContain('000025.jpg,25,1,,1,0,1,0,0,0,0');
+});
+
+test('labels follow the vocabulary, and hostile names stay text', async ({ app }) => {
+  const hostile = '<img src=x onerror=alert(1)>';
+  await annotate(app, DRAWN_CLIP);
+  await analysed(app);
+  await press(app, 'ArrowDown', 'ArrowDown', 'Enter', 'ArrowUp', 'ArrowUp', 'Enter', 'v');
+  await app.getByLabel('Hook: name').fill('grasper');
+  await press(app, 'Enter');
+  await expect(app.getByRole('alert')).toContainText('There is a label called "grasper" already');
+  await app.getByLabel('Hook: name').fill(hostile);
+  await press(app, 'Enter');
+  await app.getByLabel(`${hostile}: colour`).fill('#123456');
+  await app.getByRole('button', { name: 'Remove Grasper' }).click();
+  await app.getByLabel('New tool').fill('=1+1');
+  await press(app, 'Enter');
+  await app.getByLabel('=1+1: definition').fill('<b>Sum</b>');
+  await press(app, 'Escape', 'Escape', 'i', '7');
+  await expect(app.locator('.inspector')).toContainText('=1+1<b>Sum</b>');
+  await expect(app.locator('.tool-name', { hasText: hostile })).toHaveCSS('background-color', 'rgb(18, 52, 86)');
+  await expect(app.locator('main img, main b')).toHaveCount(0);
+  expect(await toolRows(app)).toEqual([`tool,${hostile},0,80`, `tool,"'=1+1",0,1`]);
+});
+
+test('an import maps unknown names, and a second person is compared and settled', async ({ app }) => {
+  await annotate(app, DRAWN_CLIP);
+  await analysed(app);
+  await press(app, 'b');
+  await expect(app.locator('.tool-name:visible')).toHaveCount(0);
+  await expect(app.getByRole('region', { name: 'tools' })).not.toContainText('%');
+  await press(app, 'i');
+  await stepTo(app, 49);
+  await press(app, 'o', '3', 'End');
+  await settledOn(app, 99);
+  await press(app, 'Shift+Enter', 'b');
+  expect(await rowsOf(app)).toEqual(['tool,Hook,0,50']);
+
+  await pickByKey(app, 'Control+i', textFile('second.csv', 'Name;Start;End\nCrochet;0,4;2,4\nCoffee;3;4\n'));
+  await app.getByLabel('Crochet').selectOption({ label: 'It is Hook' });
+  await app.getByLabel('Coffee').selectOption({ label: 'Leave it out' });
+  await app.getByLabel('Into').selectOption({ index: 1 });
+  await app.getByRole('button', { name: 'Import' }).click();
+  const comparison = app.getByRole('region', { name: 'Comparison' });
+  await expect(comparison.getByRole('row', { name: 'Hook' })).toHaveText('Hook0.600.80');
+  await press(app, 'g', '<', '>');
+  await expect(comparison).toContainText('Disagreements to settle: 0');
+  expect(await rowsOf(app)).toEqual(['tool,Hook,0,50']);
+  await press(app, 'p');
+  await app.getByLabel('Edit Consensus').check();
+  await app.getByLabel('Compare with').selectOption({ label: 'The model' });
+  await press(app, 'Escape');
+  expect(await rowsOf(app)).toEqual(['tool,Hook,0,60']);
+  await expect(comparison.getByRole('row', { name: 'Hook' })).toHaveText('Hook0.550.86');
+});

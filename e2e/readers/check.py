@@ -1,0 +1,90 @@
+"""Has other projects' readers open Trocar's exports of labels.csv, and checks what they find. Run after a build."""
+
+import csv
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import datumaro
+import pympi
+from label_studio_sdk.label_interface import LabelInterface
+
+HERE = Path(__file__).parent
+PROJECT = HERE.parents[1]
+SCHEMA = Path(os.environ.get("TROCAR_DATA", PROJECT.parent / "shared/data")) / "interchange/elan/EAFv3.0.xsd"
+ROWS = [
+    (row["kind"], row["label"].lstrip("'"), int(row["start_frame"]), int(row["end_frame"]))
+    for row in csv.DictReader((HERE / "labels.csv").open())
+]
+
+
+def spans(*left_out):
+    return sorted(row[1:] for row in ROWS if row[0] not in left_out)
+
+
+def export(folder, to, name):
+    command = ["node", PROJECT / "dist/cli/trocar.js", "convert", HERE / "labels.csv", "--to", to, "--fps", "25"]
+    subprocess.run([*command, "--out", folder / name], check=True, capture_output=True)
+    return folder / name
+
+
+def datumaro_reads_cvat(folder):
+    dataset = datumaro.Dataset.import_from(str(export(folder, "cvat", "annotations.xml")), "cvat")
+    names = dataset.categories()[datumaro.AnnotationType.label]
+    found = {(names[tag.label].name, item.attributes["frame"]) for item in dataset for tag in item.annotations}
+    assert {(name, int(frame)) for name, frame in found} == {
+        (name, frame) for name, start, end in spans("note") for frame in range(start, end)
+    }
+
+
+def pympi_reads_elan(folder):
+    eaf = pympi.Elan.Eaf(str(export(folder, "eaf", "labels.eaf")), suppress_version_warning=True)
+    found = [each for tier in eaf.get_tier_names() for each in eaf.get_annotation_data_for_tier(tier)]
+    assert sorted((name, start / 40, end / 40) for start, end, name in found) == spans()
+
+
+def xmllint_accepts_elan(folder):
+    schema = ["--schema", SCHEMA] if SCHEMA.exists() else []
+    if not schema:
+        print("Skipping ELAN's schema, and checking only that the XML is well formed: set TROCAR_DATA.")
+    subprocess.run(["xmllint", "--nonet", "--noout", *schema, export(folder, "eaf", "labels.eaf")], check=True)
+
+
+def label_studio_accepts_its_task(folder):
+    (task,) = json.loads(export(folder, "label-studio", "task.json").read_text())
+    interface = LabelInterface(task["meta"]["label_config"])
+    interface.validate()
+    (annotation,) = task["annotations"]
+    assert interface.validate_task(task)
+    assert interface.validate_annotation(annotation)
+    values = [result["value"] for result in annotation["result"]]
+    found = [(value["timelinelabels"][0], each["start"] - 1, each["end"]) for value in values for each in value["ranges"]]
+    assert sorted(found) == spans("note")
+    values[0]["timelinelabels"] = ["Not in the setup"]
+    assert not interface.validate_annotation(annotation)
+
+
+def webvtt_parser_reads_chapters(folder):
+    script = """
+        const text = require('fs').readFileSync(process.argv[1], 'utf8');
+        const { WebVTTParser } = require('webvtt-parser');
+        console.log(JSON.stringify(new WebVTTParser(require('webvtt-parser/html-entities.json')).parse(text, 'chapters')));"""
+    command = ["node", "--input-type=commonjs", "--eval", script, export(folder, "vtt", "phases.vtt")]
+    parsed = json.loads(subprocess.run(command, cwd=PROJECT, check=True, capture_output=True).stdout)
+    assert parsed["errors"] == []
+    found = [(cue["tree"]["children"][0]["value"], cue["startTime"] * 25, cue["endTime"] * 25) for cue in parsed["cues"]]
+    assert sorted(found) == spans("tool", "note", "unreviewed", "unsure")
+
+
+for check in (
+    datumaro_reads_cvat,
+    pympi_reads_elan,
+    xmllint_accepts_elan,
+    label_studio_accepts_its_task,
+    webvtt_parser_reads_chapters,
+):
+    with tempfile.TemporaryDirectory() as scratch:
+        check(Path(scratch))
+    print(f"ok: {check.__name__}")

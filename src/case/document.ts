@@ -1,0 +1,77 @@
+import { frameCount, type Interval, union, within } from './intervals';
+import { type Lanes, PHASE_LANE, type Run, runsOf } from './lanes';
+import { CHOLECYSTECTOMY, type Label, ofKind } from './vocabulary';
+
+/** One person's labelling of a case. */
+export interface LabelSet {
+  id: string;
+  name: string;
+  /** Whether the model's proposals and other people's labels are hidden while working on it. */
+  blind: boolean;
+}
+
+/** A note at a moment covers one frame. Notes are sorted by their start, and may overlap. */
+export interface Note extends Interval {
+  id: string;
+  text: string;
+}
+
+/** Everything that people have decided about a case. It is never changed in place. */
+export interface CaseDocument {
+  labels: readonly Label[];
+  sets: readonly LabelSet[];
+  notes: readonly Note[];
+  /** By `laneKey`. An empty lane has no entry. */
+  lanes: Readonly<Record<string, readonly Run[]>>;
+}
+
+export const FIRST_SET = 'first';
+
+export function newDocument(labels: readonly Label[] = CHOLECYSTECTOMY): CaseDocument {
+  return { labels, sets: [{ id: FIRST_SET, name: 'My labels', blind: false }], notes: [], lanes: {} };
+}
+
+export const laneKey = (set: string, lane: string): string => `${set}/${lane}`;
+
+export const laneOf = (label: Label): string => (label.kind === 'phase' ? PHASE_LANE : label.id);
+
+export function lanesOf(document: CaseDocument, set: string): Lanes {
+  const prefix = laneKey(set, '');
+  return Object.fromEntries(
+    Object.entries(document.lanes).flatMap(([key, runs]) =>
+      key.startsWith(prefix) ? [[key.slice(prefix.length), runs]] : [],
+    ),
+  );
+}
+
+export function withLane(
+  document: CaseDocument,
+  set: string,
+  lane: string,
+  change: (runs: readonly Run[]) => readonly Run[],
+): CaseDocument {
+  const key = laneKey(set, lane);
+  const { [key]: _, ...others } = document.lanes;
+  const runs = change(runsOf(document.lanes, key));
+  return { ...document, lanes: runs.length > 0 ? { ...others, [key]: runs } : others };
+}
+
+// Lanes never change, and an edit replaces few of them.
+const coverage = new WeakMap<readonly Run[], Interval[]>();
+
+/** The frames of a lane that are decided, one way or the other. */
+export function decidedSpans(runs: readonly Run[]): Interval[] {
+  const spans = coverage.get(runs) ?? union(runs);
+  coverage.set(runs, spans);
+  return spans;
+}
+
+/** The frames at which every tool is decided. */
+export function reviewedSpans(labels: readonly Label[], lanes: Lanes): Interval[] {
+  const [first = [], ...rest] = ofKind(labels, 'tool').map(({ id }) => decidedSpans(runsOf(lanes, id)));
+  return rest.reduce(within, first);
+}
+
+export function reviewedShare(document: CaseDocument, set: string, frames: number): number {
+  return frameCount(reviewedSpans(document.labels, lanesOf(document, set))) / frames;
+}

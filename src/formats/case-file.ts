@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { type CaseDocument, laneOf, lanesOf } from '../case/document';
+import type { FrameTable } from '../case/frame-table';
+import { ABSENT, runsOf, UNSURE_LANE } from '../case/lanes';
+import type { Analysis } from '../case/proposals';
+import { MARKERS } from '../case/vocabulary';
+import type { Found } from './model';
+import { documentSchema, type RecordingFacts, recordingSchema } from './schemas';
+
+const FORMAT = 'trocar-case';
+const VERSION = 1;
+
+/** A case without its video. */
+export interface CaseFile {
+  title: string;
+  recording: RecordingFacts;
+  table: FrameTable;
+  document: CaseDocument;
+  /** By the fingerprint of the model that made each, the latest last. */
+  analyses: (Analysis & { model: string })[];
+}
+
+const flags = z
+  .string()
+  .regex(/^[01]*$/)
+  .transform((text) => Uint8Array.from(text, Number));
+
+const schema = z
+  .object({
+    version: z.literal(VERSION, 'it comes from a newer Trocar'),
+    title: z.string(),
+    recording: recordingSchema,
+    times: z.array(z.number()).min(1),
+    document: documentSchema,
+    analyses: z.array(
+      z.object({
+        model: z.string(),
+        analysed: flags,
+        tools: z.array(
+          z.object({
+            name: z.string(),
+            present: flags,
+            scores: z.array(z.number()).transform((scores) => Float32Array.from(scores)),
+          }),
+        ),
+      }),
+    ),
+  })
+  .refine(
+    ({ times }) => times.every((time, frame) => time >= (times[frame - 1] ?? 0)),
+    'its frame times are out of order',
+  )
+  .refine(
+    ({ times, document }) => Object.values(document.lanes).every((runs) => (runs.at(-1)?.end ?? 0) <= times.length),
+    'its labels run past its last frame',
+  )
+  .refine(
+    ({ analyses }) =>
+      analyses.every(({ analysed, tools }) =>
+        tools.every(({ present, scores }) => present.length === analysed.length && scores.length === analysed.length),
+      ),
+    'its analysis has lists of different lengths',
+  );
+
+export function readCaseFile(json: object): CaseFile | undefined {
+  if (!('format' in json) || json.format !== FORMAT) return undefined;
+  const { title, recording, times, document, analyses } = schema.parse(json);
+  return {
+    title,
+    recording,
+    document,
+    analyses,
+    table: { times: Float64Array.from(times), duration: recording.duration },
+  };
+}
+
+export function writeCaseFile({ title, recording, table, document, analyses }: CaseFile): string {
+  const stored = analyses.map(({ model, analysed, tools }) => ({
+    model,
+    analysed: analysed.join(''),
+    tools: tools.map(({ name, present, scores }) => ({
+      name,
+      present: present.join(''),
+      scores: Array.from(scores, (score) => Number(score.toFixed(4))),
+    })),
+  }));
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, title, recording, document, times: [...table.times], analyses: stored })}\n`;
+}
+
+/** Each of a case's label sets, to import into another case. */
+export function setsIn({ document, table }: CaseFile): Found[] {
+  return document.sets.map((set) => {
+    const lanes = lanesOf(document, set.id);
+    const labelled = document.labels.flatMap((label) =>
+      runsOf(lanes, laneOf(label))
+        .filter(({ value }) => value === label.id || value === ABSENT)
+        .map(({ value, ...run }) => ({ ...run, name: label.name, absent: value === ABSENT })),
+    );
+    const unsure = runsOf(lanes, UNSURE_LANE).map(({ start, end, origin }) => ({
+      start,
+      end,
+      origin,
+      name: MARKERS.unsure,
+    }));
+    return {
+      part: set.name,
+      unit: 'frames',
+      explicit: true,
+      length: table.times.length,
+      labels: [...document.labels],
+      notes: [...document.notes],
+      spans: labelled.concat(unsure.map((run) => ({ ...run, absent: false }))),
+    };
+  });
+}

@@ -1,0 +1,127 @@
+import { timeOf } from '../case/frame-table';
+import { accept } from '../case/lane-edits';
+import { runsOf, UNSURE_LANE } from '../case/lanes';
+import { ofKind } from '../case/vocabulary';
+import { writePhaseTable, writePredictions, writeToolTable } from './cholec80';
+import { writeCvat } from './cvat';
+import { writeElan } from './elan';
+import { writeIntervalTable } from './interval-table';
+import { tickRate, writeLabelStudio } from './label-studio';
+import type { Sheet, Writer } from './model';
+import { intervalsOf, unreviewedSpans } from './sheet';
+import { writeWebVtt } from './webvtt';
+
+type Content = 'tools' | 'phases' | 'notes' | 'unsure marks';
+
+export interface Format {
+  title: string;
+  suffix: string;
+  holds: Content[];
+  /** What becomes of unreviewed time. */
+  unreviewed?: string;
+  remark?(sheet: Sheet): string;
+  write: Writer;
+}
+
+const MARKED = 'It is marked with the label "Unreviewed".';
+const everyRow = (): string => 'It has a row for every 25th frame, so edges between those are lost.';
+
+/** The one table of label formats that Trocar writes. */
+export const FORMATS = {
+  csv: {
+    title: 'Interval table (CSV)',
+    suffix: '.csv',
+    holds: ['tools', 'phases', 'notes', 'unsure marks'],
+    unreviewed: 'It has rows of the kind "unreviewed".',
+    write: writeIntervalTable,
+  },
+  'cholec80-tool': {
+    title: 'Cholec80 tool table',
+    suffix: '-tool.txt',
+    holds: ['tools'],
+    unreviewed: 'Its rows are left out.',
+    remark: everyRow,
+    write: writeToolTable,
+  },
+  'cholec80-phase': {
+    title: 'Cholec80 phase table',
+    suffix: '-phase.txt',
+    holds: ['phases'],
+    remark: everyRow,
+    write: writePhaseTable,
+  },
+  cvat: {
+    title: 'CVAT for images 1.1',
+    suffix: '.xml',
+    holds: ['tools', 'phases', 'unsure marks'],
+    unreviewed: MARKED,
+    write: writeCvat,
+  },
+  'label-studio': {
+    title: 'Label Studio',
+    suffix: '.json',
+    holds: ['tools', 'phases', 'unsure marks'],
+    unreviewed: MARKED,
+    remark: ({ table }) =>
+      `Set the project's frame rate to ${tickRate(table)}; its labelling setup is in the file, under meta.label_config. Point data.video at your copy of the video.`,
+    write: writeLabelStudio,
+  },
+  eaf: {
+    title: 'ELAN',
+    suffix: '.eaf',
+    holds: ['tools', 'phases', 'notes', 'unsure marks'],
+    unreviewed: MARKED,
+    write: writeElan,
+  },
+  vtt: { title: 'WebVTT chapters', suffix: '.vtt', holds: ['phases'], write: writeWebVtt },
+  'm2cai-pred': {
+    title: 'M2CAI predictions',
+    suffix: '_pred.txt',
+    holds: ['tools'],
+    remark: ({ proposals }) =>
+      proposals
+        ? `It holds the model's confidences and none of the decisions, for every 25th frame of the ${Math.floor(100 * proposals.share)}% that is analysed.`
+        : 'There is no analysis, so it holds the decisions as 0 and 1, for every 25th reviewed frame.',
+    write: writePredictions,
+  },
+} satisfies Record<string, Format>;
+
+export type FormatName = keyof typeof FORMATS;
+
+/** The sheet as it would be with every open proposal accepted. */
+export function withProposals(sheet: Sheet): Sheet {
+  const everything = { start: 0, end: Infinity };
+  const filled = Object.entries(sheet.proposals?.lanes(sheet.labels) ?? {}).map(([lane, proposed]) => [
+    lane,
+    accept(runsOf(sheet.lanes, lane), everything, proposed),
+  ]);
+  return { ...sheet, lanes: { ...sheet.lanes, ...Object.fromEntries(filled) } };
+}
+
+/** What someone should know before relying on this export. */
+export function caveats(format: Omit<Format, 'write'>, sheet: Sheet): string[] {
+  const has = (kind: 'tool' | 'phase'): boolean =>
+    ofKind(sheet.labels, kind).some((label) => intervalsOf(sheet, label).length > 0);
+  const held: Record<Content, boolean> = {
+    tools: has('tool'),
+    phases: has('phase'),
+    notes: sheet.notes.length > 0,
+    'unsure marks': runsOf(sheet.lanes, UNSURE_LANE).length > 0,
+  };
+  const lost = (Object.keys(held) as Content[]).filter((content) => held[content] && !format.holds.includes(content));
+  const seconds = unreviewedSpans(sheet).reduce(
+    (sum, { start, end }) => sum + timeOf(sheet.table, end) - timeOf(sheet.table, start),
+    0,
+  );
+  return [
+    lost.length > 0 && `It cannot hold this case's ${new Intl.ListFormat('en-GB').format(lost)}.`,
+    !format.holds.some((content) => held[content]) &&
+      format.holds.length === 1 &&
+      !format.holds.includes('tools') &&
+      `This case has no ${format.holds} to write.`,
+    seconds > 0 &&
+      format.unreviewed &&
+      `${Number(seconds.toFixed(2))} s of the recording is unreviewed. ${format.unreviewed}`,
+    format.remark?.(sheet),
+  ].filter((line) => typeof line === 'string');
+}

@@ -1,0 +1,84 @@
+/** Accepting and rejecting proposals. */
+import { reviewedSpans, withLane } from '../case/document';
+import { type Interval, outside } from '../case/intervals';
+import { accept, erase, reject } from '../case/lane-edits';
+import { type Run, runsOf } from '../case/lanes';
+import { ofKind } from '../case/vocabulary';
+import { editLane, finishStarted, nameOf, selectAt, selectedRange, withItem } from './editing';
+import { hint } from './notices';
+import { edit } from './saving';
+import { activeLanes, isBlind, isProposal, labelsOf, proposedLanes } from './selectors';
+import { playhead, useApp } from './store';
+
+const app = useApp.getState;
+
+function onEveryTool(title: string, change: (runs: readonly Run[], lane: string) => readonly Run[]): void {
+  edit(title, (document, set) =>
+    ofKind(document.labels, 'tool').reduce(
+      (changed, { id }) => withLane(changed, set, id, (runs) => change(runs, id)),
+      document,
+    ),
+  );
+  useApp.setState({ selection: undefined });
+}
+
+/** Takes a span as it looks: proposals become labels, and a tool with none is absent. */
+function acceptSpan(span: Interval): void {
+  if (!app().proposals && app().modelLoading && !isBlind(app())) {
+    hint('The model is still loading, so there is nothing to accept yet.');
+    return;
+  }
+  finishStarted();
+  const proposed = proposedLanes(app());
+  onEveryTool('Accept', (runs, lane) =>
+    lane in proposed ? accept(runs, span, runsOf(proposed, lane)) : reject(runs, span),
+  );
+  if (outside([span], reviewedSpans(labelsOf(app()), activeLanes(app()))).length > 0)
+    hint('Part of that is not analysed yet, and stays unreviewed.');
+}
+
+const rejectSpan = (span: Interval): void => onEveryTool('Reject', (runs) => reject(runs, span));
+
+const upToPlayhead = (): Interval => ({ start: 0, end: playhead() + 1 });
+
+export const acceptToPlayhead = (): void => acceptSpan(upToPlayhead());
+export const rejectToPlayhead = (): void => rejectSpan(upToPlayhead());
+
+export function acceptChosen(): void {
+  const range = selectedRange();
+  if (range) {
+    acceptSpan(range);
+    return;
+  }
+  withItem((item) => {
+    if (!isProposal(app(), item)) {
+      hint('That is decided already.');
+      return;
+    }
+    editLane(`Accept ${nameOf(item.value)}`, item.lane, (runs) =>
+      accept(runs, item, runsOf(proposedLanes(app()), item.lane)),
+    );
+    selectAt(item.lane, item.start);
+  });
+}
+
+/** Rejects a proposal or a range's proposals, or deletes an interval. */
+export function rejectChosen(): void {
+  const range = selectedRange();
+  if (range) {
+    rejectSpan(range);
+    return;
+  }
+  withItem((item) => {
+    editLane(`${isProposal(app(), item) ? 'Reject' : 'Delete'} ${nameOf(item.value)}`, item.lane, (runs) =>
+      erase(runs, item.lane, item),
+    );
+    useApp.setState({ selection: undefined });
+  });
+}
+
+export function reopenRange(): void {
+  const range = selectedRange();
+  if (range) onEveryTool('Mark unreviewed', (runs) => outside(runs, [range]));
+  else hint('Mark a range with I and O first.');
+}

@@ -1,0 +1,54 @@
+import { proxy } from 'comlink';
+import { writeCaseFile } from '../formats/case-file';
+import { IMAGE_FOLDER, imageName, labelledFrames } from '../formats/image-folder';
+import type { Sheet } from '../formats/model';
+import { FORMATS, type FormatName, withProposals } from '../formats/write';
+import { ZipWriter } from '../formats/zip';
+import { runJob } from './notices';
+import { activeLanes } from './selectors';
+import { type AppState, type OpenCase, useApp } from './store';
+import { player } from './workers';
+
+export type Target = FormatName | 'trocar' | 'images';
+
+export const stemOf = (title: string): string => title.replace(/\.\w{2,4}$/, '');
+
+export function download(name: string, content: Blob | string): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function sheetOf(state: AppState, { table, width, height }: OpenCase, includeProposals: boolean): Sheet {
+  const { labels, notes } = state.history.document;
+  const sheet = { table, width, height, labels, notes, lanes: activeLanes(state), proposals: state.proposals };
+  return includeProposals ? withProposals(sheet) : sheet;
+}
+
+/** From what is in memory, so that it works when storage does not. */
+export function exportCase(target: Target, includeProposals: boolean): Promise<void> {
+  return runJob('Exporting', async ({ signal, progressed }) => {
+    const state = useApp.getState();
+    const { current, model, proposals, history } = state;
+    if (!current) return;
+    const stem = stemOf(current.title);
+    if (target === 'trocar') {
+      const analyses = model && proposals ? [{ model: model.fingerprint, ...proposals.analysis }] : [];
+      return download(`${stem}.trocar`, writeCaseFile({ ...current, document: history.document, analyses }));
+    }
+    const sheet = sheetOf(state, current, includeProposals);
+    if (target !== 'images') return download(stem + FORMATS[target].suffix, FORMATS[target].write(sheet));
+
+    const { frames, csv } = labelledFrames(sheet);
+    const zip = new ZipWriter();
+    zip.addText('labels.csv', csv);
+    let done = 0;
+    const take = async (frame: number, image: Blob): Promise<void> => {
+      signal.throwIfAborted();
+      zip.addBytes(imageName(frame), new Uint8Array(await image.arrayBuffer()));
+      progressed(++done / frames.length);
+    };
+    await player.snapshot(current.source, frames, { type: 'image/jpeg' }, proxy(take));
+    download(stem + IMAGE_FOLDER.suffix, zip.finish());
+  });
+}

@@ -1,0 +1,94 @@
+import { LABEL_FILE, readLabelFile } from '../formats/read';
+import { restoreCase } from '../storage/backup';
+import { chooseModel } from './analysis';
+import { openVideo, type Picked } from './cases';
+import { restoreLibrary } from './library';
+import { hint, report, runJob } from './notices';
+import { type CaseSummary, useApp } from './store';
+
+declare global {
+  interface Window {
+    showOpenFilePicker?(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
+  }
+  interface DataTransferItem {
+    getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+  }
+}
+
+function openLabels(picked: readonly Picked[]): Promise<void> {
+  return runJob('Reading labels', async () => {
+    const files = await Promise.all(picked.map(({ file }) => readLabelFile(file, file.name)));
+    const { current } = useApp.getState();
+    if (current) {
+      const stranger = files.find(
+        ({ whole }) => whole?.recording.fingerprint && whole.recording.fingerprint !== current.recording.fingerprint,
+      );
+      if (stranger)
+        throw new Error(
+          `${stranger.name} belongs to another recording. To add it to the library, open it from the start screen.`,
+        );
+      useApp.setState({ dialog: { kind: 'import', files } });
+      return;
+    }
+    for (const { name, whole } of files) {
+      if (!whole?.recording.fingerprint)
+        throw new Error(`${name} holds labels. Open its recording first, or drop the two together.`);
+      hint(
+        (await restoreCase(whole)).added
+          ? `"${whole.title}" is now in the library.`
+          : `"${whole.title}" is in the library already.`,
+      );
+    }
+  });
+}
+
+/** Whatever was dropped or picked: a recording, its label files, a model or a backup. */
+export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary): Promise<void> {
+  const named = (pattern: RegExp): Picked[] => picked.filter(({ file }) => pattern.test(file.name));
+  const [labels, models, backups] = [named(LABEL_FILE), named(/\.safetensors$/i), named(/\.zip$/i)];
+  const videos = picked.filter((each) => ![...labels, ...models, ...backups].includes(each));
+  if (videos.length > 1)
+    return report(`Those are ${videos.length} recordings. Open one at a time, with its label files.`);
+  for (const { file } of models) void chooseModel(file);
+  for (const { file } of backups) await restoreLibrary(file);
+  const before = useApp.getState().current;
+  if (videos[0]) await openVideo(videos[0], wanted);
+  // Labels that came with a recording must not land on another.
+  if (labels.length > 0 && (!videos[0] || useApp.getState().current !== before)) await openLabels(labels);
+}
+
+export async function openDropped({ items }: DataTransfer): Promise<void> {
+  // Both are asked for at once: the items are emptied when the event ends.
+  const asked = [...items].map((item) => ({
+    file: item.getAsFile(),
+    handle: item.getAsFileSystemHandle?.().catch(() => null),
+  }));
+  const picked: Picked[] = [];
+  for (const { file, handle } of asked) {
+    const found = await handle;
+    if (found?.kind === 'directory') return report(`${found.name} is a folder. Drop the files in it.`);
+    if (file) picked.push({ file, handle: (found as FileSystemFileHandle | null) ?? undefined });
+  }
+  await openFiles(picked);
+}
+
+/** Asks for files, and opens them. `accept` narrows it to labels, a model or a backup. */
+export function pickFiles(accept = '', wanted?: CaseSummary): void {
+  // Only this picker gives a way back to a recording, but a scripted browser cannot answer it.
+  if (!accept && window.showOpenFilePicker && !navigator.webdriver) {
+    window.showOpenFilePicker({ multiple: true }).then(
+      async (handles) =>
+        openFiles(await Promise.all(handles.map(async (handle) => ({ handle, file: await handle.getFile() }))), wanted),
+      (error: Error) => error.name === 'AbortError' || report(error),
+    );
+    return;
+  }
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept, multiple: true });
+  input.addEventListener('change', () =>
+    openFiles(
+      [...(input.files ?? [])].map((file) => ({ file })),
+      wanted,
+    ),
+  );
+  input.click();
+}

@@ -1,0 +1,77 @@
+import { liveQuery } from 'dexie';
+import { writeCaseFile } from '../formats/case-file';
+import { storageFault } from '../storage/autosave';
+import { backUp, caseFileOf, restore } from '../storage/backup';
+import { deleteCase, listCases, updateCase } from '../storage/cases';
+import { lockCase } from '../storage/lock';
+import { lookForSample, openPractice, openSample, openVideo } from './cases';
+import { download, stemOf } from './exporting';
+import { hint, report, runJob } from './notices';
+import { type CaseSummary, useApp } from './store';
+
+declare global {
+  interface FileSystemHandle {
+    queryPermission(): Promise<PermissionState>;
+    requestPermission(): Promise<PermissionState>;
+  }
+}
+
+/** Opens a stored case, asking for its file if there is no way back to it. Only a click may prompt or download. */
+export async function reopen(summary: CaseSummary, clicked = true): Promise<void> {
+  const { recording, handle } = summary;
+  if (recording.kind === 'practice') return openPractice(summary);
+  if (recording.kind === 'sample' && (clicked || useApp.getState().sampleIsLocal)) return openSample(summary);
+  const allowed = (await (clicked ? handle?.requestPermission() : handle?.queryPermission())) === 'granted';
+  const file = allowed ? await handle?.getFile().catch(() => undefined) : undefined;
+  if (file) await openVideo({ file, handle }, summary);
+  if (useApp.getState().current?.id !== summary.id) useApp.setState({ dialog: { kind: 'find video', summary } });
+}
+
+/** Keeps the list current, from any tab, while the start screen shows it. Returns how to stop. */
+export function watchLibrary(): () => void {
+  const subscription = liveQuery(listCases).subscribe({
+    next: (library) => useApp.setState({ library }),
+    error: (error) => report(`The library cannot be read. ${storageFault(error)}`),
+  });
+  return () => subscription.unsubscribe();
+}
+
+/** After a reload, goes back to the case in the address. */
+export async function resume(): Promise<void> {
+  const [cases] = await Promise.all([location.hash ? listCases().catch(() => []) : [], lookForSample()]);
+  const summary = cases.find(({ id }) => `#${id}` === location.hash);
+  if (summary) await reopen(summary, false);
+}
+
+export async function removeCase({ id, title }: CaseSummary): Promise<void> {
+  const lock = await lockCase(id, false, () => {});
+  if (!lock) return report(`"${title}" is open in another tab. Close it there first.`);
+  if (confirm(`Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched.`))
+    await deleteCase(id).catch(report);
+  await lock.release();
+}
+
+export function renameCase({ id, title }: CaseSummary): void {
+  const typed = prompt('Name of the case', title)?.trim();
+  if (typed) updateCase(id, { title: typed }).catch(report);
+}
+
+export function exportStoredCase({ id, title }: CaseSummary): void {
+  caseFileOf(id).then((file) => download(`${stemOf(title)}.trocar`, writeCaseFile(file)), report);
+}
+
+export function backUpLibrary(): Promise<void> {
+  return runJob('Backing up the library', async (progress) => {
+    const { zip, faults } = await backUp(progress);
+    download(`trocar-backup-${new Date().toISOString().slice(0, 10)}.zip`, zip);
+    if (faults.length > 0) throw new Error(`The backup leaves out what cannot be read. ${faults.join(' ')}`);
+  });
+}
+
+export function restoreLibrary(file: File): Promise<void> {
+  return runJob('Restoring the library', async (progress) => {
+    const { added, present, faults } = await restore(file, progress);
+    hint(`Cases restored: ${added}. Already in the library: ${present}.`);
+    if (faults.length > 0) throw new Error(faults.join(' '));
+  });
+}

@@ -1,0 +1,39 @@
+import { messageOf } from '../case/errors';
+import type { Progress } from '../storage/backup';
+import { useApp } from './store';
+
+const HINT_MS = 5000;
+let hintTimer: ReturnType<typeof setTimeout> | undefined;
+
+export function report(error: unknown): void {
+  useApp.setState({ problem: messageOf(error) });
+}
+
+/** A passing word on what just happened, or on why nothing did. */
+export function hint(text: string): void {
+  useApp.setState({ hint: text });
+  clearTimeout(hintTimer);
+  hintTimer = setTimeout(() => useApp.setState({ hint: undefined }), HINT_MS);
+}
+
+/** Shows `text` with progress and Cancel while `work` runs, and reports its failure. A later job cancels this one. */
+export async function runJob(text: string, work: (progress: Progress) => Promise<void>): Promise<void> {
+  useApp.getState().job?.cancel();
+  const controller = new AbortController();
+  const { signal } = controller;
+  const cancel = (): void => {
+    controller.abort();
+    useApp.setState({ job: undefined });
+  };
+  const began = performance.now();
+  const progressed = (share: number): void => {
+    const seconds = (performance.now() - began) / 1000;
+    if (!signal.aborted)
+      useApp.setState({
+        job: { text, cancel, share, secondsLeft: seconds > 1 ? seconds * (1 / share - 1) : undefined },
+      });
+  };
+  useApp.setState({ job: { text, cancel }, problem: undefined });
+  await work({ signal, progressed }).catch((error: unknown) => signal.aborted || report(error));
+  if (!signal.aborted) useApp.setState({ job: undefined });
+}

@@ -1,0 +1,79 @@
+import { at } from '../case/arrays';
+import { decidedSpans, type LabelSet, laneKey, laneOf, lanesOf } from '../case/document';
+import { byStart, itemAt, oneFrame, outside, overlapping } from '../case/intervals';
+import { ABSENT, type Lanes, PHASE_LANE, present, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
+import { modelLabel } from '../case/proposals';
+import { type Label, ofKind } from '../case/vocabulary';
+import { type AppState, type Item, playhead } from './store';
+
+export const labelsOf = (state: AppState): readonly Label[] => state.history.document.labels;
+
+/** An undo can take away the set that was chosen. */
+export function activeSet({ history: { document }, set }: AppState): LabelSet {
+  return document.sets.find(({ id }) => id === set) ?? at(document.sets, 0);
+}
+
+export const isBlind = (state: AppState): boolean => activeSet(state).blind;
+
+export const activeLanes = (state: AppState): Lanes => lanesOf(state.history.document, activeSet(state).id);
+
+export const decidedRuns = (state: AppState, lane: string): readonly Run[] =>
+  runsOf(state.history.document.lanes, laneKey(activeSet(state).id, lane));
+
+export function proposedLanes(state: AppState): Lanes {
+  return (!isBlind(state) && state.proposals?.lanes(labelsOf(state))) || {};
+}
+
+export const frameTotal = ({ current }: AppState): number => current?.table.times.length ?? 0;
+
+/** The lanes that can be edited, top to bottom. */
+export function laneOrder(state: AppState): string[] {
+  return [PHASE_LANE, ...ofKind(labelsOf(state), 'tool').map(laneOf), UNSURE_LANE];
+}
+
+/** The vocabulary can lose the lane that was chosen. */
+export const activeLane = (state: AppState): string =>
+  laneOrder(state).includes(state.lane) ? state.lane : PHASE_LANE;
+
+/** A lane's intervals and its open proposals, in order. */
+export function itemsOn(state: AppState, lane: string): Run[] {
+  const runs = decidedRuns(state, lane);
+  return present(runs)
+    .concat(outside(present(runsOf(proposedLanes(state), lane)), decidedSpans(runs)))
+    .sort(byStart);
+}
+
+export function itemOn(state: AppState, lane: string, frame: number): Item | undefined {
+  const runs = decidedRuns(state, lane);
+  const run =
+    itemAt(runs, frame) ??
+    itemAt(outside(overlapping(runsOf(proposedLanes(state), lane), oneFrame(frame)), decidedSpans(runs)), frame);
+  return run && run.value !== ABSENT ? { lane, start: run.start, end: run.end, value: run.value } : undefined;
+}
+
+/** What a command works on: the selected item or, with nothing selected, the one under the playhead. */
+export function targetItem(state: AppState): Item | undefined {
+  const { selection } = state;
+  if (!selection) return itemOn(state, activeLane(state), playhead());
+  return selection.lane === undefined ? undefined : selection;
+}
+
+export const isProposal = (state: AppState, item: Item): boolean => !itemAt(decidedRuns(state, item.lane), item.start);
+
+/** What a new interval on a lane is. */
+export function valueFor(state: AppState, lane: string): string | undefined {
+  const phases = ofKind(labelsOf(state), 'phase');
+  return lane === PHASE_LANE ? (phases.find(({ id }) => id === state.brush) ?? phases[0])?.id : lane;
+}
+
+/** For each of the model's tools, the case's label, or else a plain one. */
+export function modelLabels(tools: readonly string[], labels: readonly Label[]): Label[] {
+  return tools.map(
+    (name) => modelLabel(labels, name) ?? { id: name, kind: 'tool', name, colour: '#c8ced8', definition: '' },
+  );
+}
+
+/** Whether a tool's map and name belong on the picture. */
+export function showsTool(state: AppState, tool: Label): boolean {
+  return state.heatShown && !isBlind(state) && (state.solo === undefined || state.solo === tool.id);
+}

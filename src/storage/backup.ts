@@ -1,0 +1,97 @@
+import { type UnzipFileInfo, unzipSync } from 'fflate';
+import { messageOf } from '../case/errors';
+import { splicesBetween } from '../case/history';
+import { type CaseFile, writeCaseFile } from '../formats/case-file';
+import { checkSize, readLabelFile } from '../formats/read';
+import { ZipWriter } from '../formats/zip';
+import { storageFault } from './autosave';
+import { addCase, casesOfRecording, listCases, loadAnalyses, loadCase, newCase } from './cases';
+
+export async function caseFileOf(id: string): Promise<CaseFile> {
+  const { summary, table, history } = await loadCase(id);
+  return {
+    title: summary.title,
+    recording: summary.recording,
+    table,
+    document: history.document,
+    analyses: await loadAnalyses(id),
+  };
+}
+
+/** Adds a case file to the library and gives its id. It never replaces a case: one that differs is added beside it. */
+export async function restoreCase({
+  title,
+  recording,
+  table,
+  document,
+  analyses,
+}: CaseFile): Promise<{ id: string; added: boolean }> {
+  const siblings = await casesOfRecording(recording.fingerprint);
+  for (const { id } of siblings) {
+    const stored = await loadCase(id).catch(() => undefined);
+    if (stored && splicesBetween(stored.history.document, document).length === 0) return { id, added: false };
+  }
+  const made = newCase(siblings.length > 0 ? `${title} (restored)` : title, recording, table, document);
+  // Dated before its siblings, so that opening the recording still leads to the case being worked on.
+  made.summary.openedAt = Math.min(made.summary.openedAt, ...siblings.map(({ openedAt }) => openedAt - 1));
+  await addCase(made, analyses);
+  return { id: made.summary.id, added: true };
+}
+
+export interface Progress {
+  signal: AbortSignal;
+  progressed(share: number): void;
+}
+
+/** A zip of every case's file, made a case at a time. A damaged case is named in `faults`, and the rest go on. */
+export async function backUp({ signal, progressed }: Progress): Promise<{ zip: Blob; faults: string[] }> {
+  const summaries = await listCases();
+  const zip = new ZipWriter();
+  const faults: string[] = [];
+  for (const [index, { id }] of summaries.entries()) {
+    signal.throwIfAborted();
+    await caseFileOf(id).then(
+      (file) => zip.addText(`${id}.trocar`, writeCaseFile(file)),
+      (error: unknown) => faults.push(messageOf(error)),
+    );
+    progressed((index + 1) / summaries.length);
+  }
+  return { zip: zip.finish(), faults };
+}
+
+export async function restore(
+  backup: File,
+  { signal, progressed }: Progress,
+): Promise<{ added: number; present: number; faults: string[] }> {
+  const bytes = new Uint8Array(await backup.arrayBuffer());
+  const names: string[] = [];
+  try {
+    unzipSync(bytes, {
+      filter: ({ name }) => name.endsWith('.trocar') && !name.startsWith('__MACOSX') && names.push(name) < 0,
+    });
+  } catch (cause) {
+    throw new Error(`${backup.name} is cut off, or is not a zip file.`, { cause });
+  }
+  if (names.length === 0)
+    throw new Error(
+      `${backup.name} is not a Trocar backup: it has no case in it. Unzip label files before opening them.`,
+    );
+
+  const outcome = { added: 0, present: 0, faults: [] as string[] };
+  for (const [index, wanted] of names.entries()) {
+    signal.throwIfAborted();
+    try {
+      const isWanted = ({ name, originalSize }: UnzipFileInfo): boolean => {
+        if (name === wanted) checkSize(originalSize, name);
+        return name === wanted;
+      };
+      const { whole } = await readLabelFile(new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']), wanted);
+      if (!whole) throw new Error(`${wanted} is not a case file.`);
+      outcome[(await restoreCase(whole)).added ? 'added' : 'present']++;
+    } catch (error) {
+      outcome.faults.push(storageFault(error));
+    }
+    progressed((index + 1) / names.length);
+  }
+  return outcome;
+}

@@ -1,0 +1,63 @@
+import Dexie, { type Table } from 'dexie';
+import { z } from 'zod';
+import { documentSchema, recordingSchema } from '../formats/schemas';
+
+const count = z.int().nonnegative();
+
+/** Small, so that the library can list every case at once. */
+export const summarySchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  recording: recordingSchema,
+  /** Goes up with each save. A writer that has missed one is refused. */
+  revision: count,
+  /** How many of its edits are in force. */
+  done: count,
+  reviewed: z.number(),
+  /** The text of its notes, for searching. */
+  words: z.string(),
+  openedAt: z.number(),
+  place: z.object({ frame: count, screen: z.enum(['review', 'annotate']), set: z.string() }).optional(),
+  thumbnail: z.instanceof(Blob).optional(),
+  handle: z.custom<FileSystemFileHandle>().optional(),
+});
+
+/** Written once. The document is `base` with the edits replayed. */
+export const bodySchema = z.object({ id: z.string(), times: z.instanceof(Float64Array), base: documentSchema });
+
+// What the splices hold is checked after the replay, as part of the document.
+const items = z.custom<object[]>(Array.isArray);
+export const editSchema = z.object({
+  caseId: z.string(),
+  index: count,
+  title: z.string(),
+  time: z.number(),
+  splices: z.array(z.object({ list: z.string(), index: count, removed: items, added: items })),
+});
+
+export const analysisSchema = z.object({
+  caseId: z.string(),
+  model: z.string(),
+  savedAt: z.number(),
+  analysed: z.instanceof(Uint8Array),
+  tools: z.array(z.object({ name: z.string(), scores: z.instanceof(Float32Array), present: z.instanceof(Uint8Array) })),
+});
+
+export type CaseSummary = z.infer<typeof summarySchema>;
+
+interface Tables {
+  cases: Table<CaseSummary, string>;
+  bodies: Table<{ id: string; times: Float64Array; base: unknown }, string>;
+  edits: Table<z.infer<typeof editSchema>, [string, number]>;
+  analyses: Table<{ caseId: string; model: string; savedAt: number }, [string, string]>;
+}
+
+// "strict" has a transaction reach the disk before it completes, so "Saved" survives a power cut.
+export const database = new Dexie('trocar', { chromeTransactionDurability: 'strict' }) as Dexie & Tables;
+
+database.version(1).stores({
+  cases: 'id, recording.fingerprint',
+  bodies: 'id',
+  edits: '[caseId+index]',
+  analyses: '[caseId+model]',
+});

@@ -1,0 +1,61 @@
+import type { ReactElement } from 'react';
+import type { Sign } from '../../case/doubts';
+import { itemAt } from '../../case/intervals';
+import { type Origin, PHASE_LANE } from '../../case/lanes';
+import { activeLane, decidedRuns, labelsOf, valueFor } from '../../state/selectors';
+import { type AppState, useApp } from '../../state/store';
+import { LabelName } from '../common/label-name';
+
+const ORIGINS: Record<Origin, string> = {
+  accepted: 'Accepted from the model',
+  set: 'Set by a person',
+  imported: 'Imported',
+  settled: 'Settled in a comparison',
+};
+
+const SIGNS: Record<Sign, string> = {
+  unconfident: 'low confidence',
+  overruled: 'its confidence and its decision disagree',
+  rare: 'a rare combination',
+  flicker: 'flicker',
+  contradicts: 'the model disagrees with your label',
+};
+
+function selectionText(state: AppState): string {
+  const { selection } = state;
+  if (!selection)
+    return activeLane(state) === PHASE_LANE
+      ? 'Shift and a number starts a phase here.'
+      : '] goes to the next interval. I and O mark a range.';
+  const frames = `frames ${selection.start.toLocaleString('en')} to ${(selection.end - 1).toLocaleString('en')}`;
+  if (selection.lane === undefined) return `Range: ${frames}`;
+  const origin = itemAt(decidedRuns(state, selection.lane), selection.start)?.origin;
+  return `${origin ? ORIGINS[origin] : 'Proposed'}: ${frames}`;
+}
+
+function doubtText({ doubt, selection }: AppState): string | undefined {
+  if (!doubt || selection?.start !== doubt.start) return undefined;
+  return `Doubt: ${doubt.signs.map((sign) => SIGNS[sign]).join('; ') || 'slight'}. ${doubt.left.toLocaleString('en')} in the queue.`;
+}
+
+/** The chosen label's definition, and what is selected. */
+export function Inspector(): ReactElement {
+  const label = useApp((state) => {
+    const id = state.selection?.lane === undefined ? valueFor(state, activeLane(state)) : state.selection.value;
+    return labelsOf(state).find((each) => each.id === id);
+  });
+  const selected = useApp(selectionText);
+  const doubt = useApp(doubtText);
+  return (
+    <section className="inspector">
+      <strong>{label ? <LabelName label={label} /> : 'Unsure'}</strong>
+      <p className="quiet small">
+        {label
+          ? label.definition || 'It has no definition yet. Press V to write one.'
+          : 'A span marked unsure is kept out of training.'}
+      </p>
+      <p className="small selected">{selected}</p>
+      {doubt && <p className="small doubt">{doubt}</p>}
+    </section>
+  );
+}

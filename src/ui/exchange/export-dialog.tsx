@@ -1,0 +1,79 @@
+import { type ReactElement, useState } from 'react';
+import { IMAGE_FOLDER } from '../../formats/image-folder';
+import { caveats, FORMATS } from '../../formats/write';
+import { finishStarted } from '../../state/editing';
+import { exportCase, sheetOf, type Target } from '../../state/exporting';
+import { activeSet } from '../../state/selectors';
+import { type OpenCase, useApp } from '../../state/store';
+import { closeDialog, Modal } from '../common/modal';
+
+const CHOICES = { ...FORMATS, images: IMAGE_FOLDER };
+
+export function ExportDialog({ current }: { current: OpenCase }): ReactElement {
+  const state = useApp();
+  const [target, setTarget] = useState<Target>('trocar');
+  const [wanted, setWanted] = useState(false);
+  const mayInclude =
+    target !== 'trocar' && target !== 'm2cai-pred' && CHOICES[target].holds.some((content) => content === 'tools');
+  const included = wanted && mayInclude;
+  const lines =
+    target === 'trocar'
+      ? [
+          "It holds every label set, the notes, the vocabulary, the case's name and the model's analysis, kept apart from the labels.",
+          'It holds no video and no undo history.',
+        ]
+      : [
+          ...(target === 'm2cai-pred'
+            ? []
+            : [
+                `It holds the set "${activeSet(state).name}". Unreviewed proposals are ${included ? 'in it, as if accepted' : 'not in it'}.`,
+              ]),
+          ...caveats(CHOICES[target], sheetOf(state, current, included)),
+        ];
+  return (
+    <Modal title="Export">
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          finishStarted();
+          closeDialog();
+          void exportCase(target, included);
+        }}
+      >
+        <fieldset className="choices" aria-label="Format">
+          {Object.entries({ trocar: { title: 'Trocar case file' }, ...CHOICES }).map(([name, { title }]) => (
+            <label key={name}>
+              <input
+                type="radio"
+                name="format"
+                data-first={name === 'trocar' || undefined}
+                checked={name === target}
+                onChange={() => setTarget(name as Target)}
+              />
+              {title}
+            </label>
+          ))}
+        </fieldset>
+        <label className="check">
+          <input
+            type="checkbox"
+            disabled={!mayInclude || !state.proposals}
+            checked={included}
+            onChange={({ target }) => setWanted(target.checked)}
+          />
+          Include unreviewed proposals
+        </label>
+        <ul className="remarks">
+          {lines.map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+        <div className="actions">
+          <button type="submit" className="primary">
+            Export
+          </button>
+        </div>
+      </form>
+    </Modal>
+  );
+}

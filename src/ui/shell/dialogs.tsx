@@ -1,0 +1,37 @@
+import type { ReactElement } from 'react';
+import { useApp } from '../../state/store';
+import { NoteDialog } from '../annotate/notes';
+import { SetsDialog } from '../annotate/sets-dialog';
+import { VocabularyDialog } from '../annotate/vocabulary-dialog';
+import { ExportDialog } from '../exchange/export-dialog';
+import { ImportDialog } from '../exchange/import-dialog';
+import { FindVideoDialog } from '../start/library';
+import { KeySheet } from './key-sheet';
+import { Palette } from './palette';
+
+export function Dialogs(): ReactElement | undefined {
+  const dialog = useApp((state) => state.dialog);
+  const current = useApp((state) => state.current);
+  switch (dialog?.kind) {
+    case 'keys':
+      return <KeySheet />;
+    case 'palette':
+      return <Palette />;
+    case 'vocabulary':
+      return <VocabularyDialog />;
+    case 'sets':
+      return <SetsDialog />;
+    case 'note':
+      return <NoteDialog note={dialog.note} />;
+    case 'find video':
+      return <FindVideoDialog summary={dialog.summary} />;
+    case 'export':
+      return current && <ExportDialog current={current} />;
+    case 'import':
+      return (
+        current && (
+          <ImportDialog key={dialog.files.map(({ name }) => name).join()} current={current} files={dialog.files} />
+        )
+      );
+  }
+}

@@ -1,0 +1,37 @@
+import * as Menubar from '@radix-ui/react-menubar';
+import type { ReactElement } from 'react';
+import { allCommands, MENUS } from '../../state/commands';
+import { useApp } from '../../state/store';
+import { Keys } from '../common/command-button';
+
+function Items({ menu }: { menu: string }): ReactElement[] {
+  const state = useApp();
+  return allCommands(state)
+    .filter((command) => command.menu === menu)
+    .map(({ title, keys, available, run }) => (
+      <Menubar.Item key={title} className="entry" disabled={!available(state)} onSelect={() => setTimeout(run)}>
+        {title}
+        <Keys of={keys.slice(0, 1)} />
+      </Menubar.Item>
+    ));
+}
+
+export function Menus(): ReactElement {
+  const screen = useApp((state) => state.current && state.screen);
+  const shown = MENUS.filter(
+    (menu) => screen === 'annotate' || menu === 'Case' || (screen && (menu === 'Play' || menu === 'View')),
+  );
+  return (
+    <Menubar.Root className="menus">
+      {shown.map((menu) => (
+        <Menubar.Menu key={menu}>
+          <Menubar.Trigger>{menu}</Menubar.Trigger>
+          {/* Focus does not go back to the menu, where it would take the arrows and Enter from the timeline. */}
+          <Menubar.Content className="menu" sideOffset={4} onCloseAutoFocus={(event) => event.preventDefault()}>
+            <Items menu={menu} />
+          </Menubar.Content>
+        </Menubar.Menu>
+      ))}
+    </Menubar.Root>
+  );
+}

@@ -1,0 +1,30 @@
+import { PHASE_LANE, UNSURE_LANE } from '../../case/lanes';
+import { ofKind } from '../../case/vocabulary';
+import { comparisonOf } from '../../state/comparing';
+import { decidedRuns, labelsOf } from '../../state/selectors';
+import type { AppState } from '../../state/store';
+
+export const RULER_HEIGHT = 24;
+export const ROW_HEIGHT = 20;
+export const NOTES_ROW = '#notes';
+export const DISAGREEMENTS_ROW = '#disagreements';
+
+export interface Row {
+  id: string;
+  name: string;
+  colour: string;
+}
+
+/** Top to bottom. Review leaves out the rows that have nothing in them. */
+export function rowsOf(state: AppState): Row[] {
+  const annotating = state.screen === 'annotate';
+  const row = (id: string, name: string, colour: string, shown: unknown): Row[] =>
+    shown ? [{ id, name, colour }] : [];
+  return [
+    ...row(PHASE_LANE, 'Phase', '#9aa4b2', annotating || decidedRuns(state, PHASE_LANE).length),
+    ...ofKind(labelsOf(state), 'tool'),
+    ...row(UNSURE_LANE, 'Unsure', '#ffc46b', annotating || decidedRuns(state, UNSURE_LANE).length),
+    ...row(NOTES_ROW, 'Notes', '#e8ecf2', state.history.document.notes.length),
+    ...row(DISAGREEMENTS_ROW, 'Disagreements', '#ff6b6b', annotating && comparisonOf(state)),
+  ];
+}
