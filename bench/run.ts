@@ -1,8 +1,9 @@
-/** `npm run bench`: prints Markdown tables. Run it on a machine that is doing nothing else. */
+/** `npm run bench -- [PART…] [--video FILE] [--hours N]`: prints Markdown tables. Run it on a machine that is doing nothing else. */
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { launchBrowser, webGpuFlags } from '../src/cli/browser';
 import { APP_FOLDER, DATA_FOLDER } from '../src/cli/places';
@@ -10,6 +11,7 @@ import { serve } from '../src/cli/server';
 import { analyzeSpeed } from './analyze';
 import { forwardPass } from './forward';
 import { playback } from './playback';
+import { timeline } from './timeline';
 
 await build({ mode: 'harness', logLevel: 'error' });
 const [app, harness] = await Promise.all([serve(APP_FOLDER), serve('.cache/harness')]);
@@ -27,10 +29,20 @@ async function clip(): Promise<string> {
   return '.cache/drawn-32s.mp4';
 }
 
-const video = process.argv[2] ?? (await clip());
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { video: { type: 'string' }, hours: { type: 'string', default: '3' } },
+});
+const video = values.video ?? (await clip());
+const hours = Number(values.hours);
+const PARTS = {
+  playback: () => playback(app.url, video),
+  analyze: () => analyzeSpeed(video),
+  timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
+  forward: async () => forwardPass(benchUrl, await webGpuFlags()),
+};
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}`);
-await playback(app.url, video);
-analyzeSpeed(video);
-await forwardPass(benchUrl, await webGpuFlags());
+for (const [name, run] of Object.entries(PARTS))
+  if (positionals.length === 0 || positionals.includes(name)) await run();
 app.server.close();
 harness.server.close();

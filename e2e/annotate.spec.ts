@@ -226,3 +226,12 @@ test('an import maps unknown names, and a second person is compared and settled'
   expect(await rowsOf(app)).toEqual(['tool,Hook,0,60']);
   await expect(comparison.getByRole('row', { name: 'Hook' })).toHaveText('Hook0.550.86');
 });
+
+test('an edit typed straight after a seek lands on the frame sought', async ({ app }) => {
+  await annotate(app, fixture('long.mp4'));
+  await app.evaluate(() => {
+    for (const key of ['PageDown', 'i', 'PageDown', 'ArrowLeft', 'o', 'Home'])
+      document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+  });
+  await expect(selected(app)).toHaveText('Range: frames 150 to 299');
+});

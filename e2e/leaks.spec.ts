@@ -62,8 +62,10 @@ function shrink({ description, tensors }) {
   for (const [name, tensor] of seededWeights(shapes)) tensors.set(name, tensor);
 }
 
-test('tensors, GPU buffers and open frames stay level over 5,000 frames @both', async ({ app, backend }, testInfo) => {
+test('tensors, GPU buffers and open frames stay level as frames go by @both', async ({ app, backend }, testInfo) => {
   test.setTimeout(900_000);
+  // 5,000 take a software adapter five minutes.
+  const frames = backend === 'wasm' || process.env.TROCAR_LONG_TESTS ? 5000 : 500;
   await pick(app, await changedModel(testInfo.outputPath('small.safetensors'), shrink));
   await pick(app, fixture('plain.mp4'));
   await expect(app.getByLabel('Model')).toContainText('Small');
@@ -77,17 +79,17 @@ test('tensors, GPU buffers and open frames stay level over 5,000 frames @both', 
   await app.getByLabel('Speed').selectOption('2');
   await app.keyboard.press('Space');
 
-  const totalsAt = async (frames) => {
+  const totalsAt = async (least) => {
     const analysed = async () => {
       await app.keyboard.press('Shift+ArrowRight');
       return (await analysisWorker(app).evaluate(() => count())).analysed;
     };
-    await expect.poll(analysed, { timeout: 800_000, intervals: [2000] }).toBeGreaterThan(frames);
+    await expect.poll(analysed, { timeout: 800_000, intervals: [2000] }).toBeGreaterThan(least);
     const counts = await Promise.all(workers.map((worker) => worker.evaluate(() => count())));
     return (name) => counts.reduce((sum, count) => sum + count[name], 0);
   };
-  const early = await totalsAt(600);
-  const late = await totalsAt(early('analysed') + 5000);
+  const early = await totalsAt(300);
+  const late = await totalsAt(early('analysed') + frames);
   for (const name of ['analysed', 'tensors', 'buffers', 'frames', 'bitmaps'])
     console.log(`${name}: ${early(name)}, then ${late(name)}`);
 

@@ -128,7 +128,12 @@ export async function stepTo(page, frame) {
 }
 
 export async function pickByKey(page, key, files) {
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.keyboard.press(key)]);
+  const choosing = page.waitForEvent('filechooser');
+  // A round trip, so that the browser is watching for the chooser before the key goes down.
+  await page.waitForTimeout(100);
+  await page.title();
+  await page.keyboard.press(key);
+  const chooser = await choosing;
   await chooser.setFiles(files);
 }
 

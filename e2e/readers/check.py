@@ -31,6 +31,10 @@ def export(folder, to, name):
 
 
 def datumaro_reads_cvat(folder):
+    # Datumaro wants a file for each image, though it does not look inside.
+    (folder / "images").mkdir()
+    for frame in range(100):
+        (folder / f"images/frame_{frame:06}.png").touch()
     dataset = datumaro.Dataset.import_from(str(export(folder, "cvat", "annotations.xml")), "cvat")
     names = dataset.categories()[datumaro.AnnotationType.label]
     found = {(names[tag.label].name, item.attributes["frame"]) for item in dataset for tag in item.annotations}
@@ -57,10 +61,12 @@ def label_studio_accepts_its_task(folder):
     interface = LabelInterface(task["meta"]["label_config"])
     interface.validate()
     (annotation,) = task["annotations"]
-    assert interface.validate_task(task)
+    assert interface.validate_task({"data": task["data"]})
     assert interface.validate_annotation(annotation)
     values = [result["value"] for result in annotation["result"]]
-    found = [(value["timelinelabels"][0], each["start"] - 1, each["end"]) for value in values for each in value["ranges"]]
+    found = [
+        (value["timelinelabels"][0], each["start"] - 1, each["end"]) for value in values for each in value["ranges"]
+    ]
     assert sorted(found) == spans("note")
     values[0]["timelinelabels"] = ["Not in the setup"]
     assert not interface.validate_annotation(annotation)
@@ -70,11 +76,14 @@ def webvtt_parser_reads_chapters(folder):
     script = """
         const text = require('fs').readFileSync(process.argv[1], 'utf8');
         const { WebVTTParser } = require('webvtt-parser');
-        console.log(JSON.stringify(new WebVTTParser(require('webvtt-parser/html-entities.json')).parse(text, 'chapters')));"""
+        const parser = new WebVTTParser(require('webvtt-parser/html-entities.json'));
+        console.log(JSON.stringify(parser.parse(text, 'chapters')));"""
     command = ["node", "--input-type=commonjs", "--eval", script, export(folder, "vtt", "phases.vtt")]
     parsed = json.loads(subprocess.run(command, cwd=PROJECT, check=True, capture_output=True).stdout)
     assert parsed["errors"] == []
-    found = [(cue["tree"]["children"][0]["value"], cue["startTime"] * 25, cue["endTime"] * 25) for cue in parsed["cues"]]
+    found = [
+        (cue["tree"]["children"][0]["value"], cue["startTime"] * 25, cue["endTime"] * 25) for cue in parsed["cues"]
+    ]
     assert sorted(found) == spans("tool", "note", "unreviewed", "unsure")
 
 

@@ -26,7 +26,7 @@ def paste_tool(host: Example, donor: Example, rng: np.random.Generator) -> Examp
     a, b, c, d = (max(0, round(edge * KEPT_SIZE)) for edge in (left, top, right, bottom))
     mask[b:d, a:c] = 1
     soft = cv2.blur(mask, (25, 25))
-    pixels = np.asarray(cv2.blendLinear(donor.pixels, host.pixels, soft, 1 - soft))
+    pixels = np.asarray(cv2.blendLinear(donor.pixels, host.pixels, soft, 1 - soft), np.uint8)
     boxes = [*(host.boxes or []), (tool, x0, y0, x1, y1)]
     return Example(pixels, host.tools | {tool}, boxes, host.source, host.operation)
 

@@ -80,7 +80,7 @@ def training_clips() -> Iterator[Example]:
         labels = np.loadtxt(clip.with_name(f"{clip.stem}-tool.txt"), skiprows=1)[:, 1:]
         video = cv2.VideoCapture(str(clip))
         for frame in range(25 * (len(labels) - 1) + 1):
-            bgr = np.asarray(video.read()[1])
+            bgr = np.asarray(video.read()[1], np.uint8)
             before, after = labels[frame // 25], labels[-(-frame // 25)]
             if frame % 5 == 0 and (before == after).all():
                 tools = [TOOLS[tool] for tool in np.flatnonzero(before)]

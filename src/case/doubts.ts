@@ -6,7 +6,7 @@ import type { Proposals } from './proposals';
 import type { Label } from './vocabulary';
 
 /** How much each sign of trouble counts. Each sign runs from 0 to 1. */
-export const WEIGHTS = { unconfident: 1, overruled: 0.1, rare: 0.1, flicker: 0.1, contradicts: 1 };
+export const WEIGHTS = { unconfident: 1, overruled: 0.1, rare: 0.1, flicker: 0.2, contradicts: 1 };
 
 export type Sign = keyof typeof WEIGHTS;
 

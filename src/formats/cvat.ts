@@ -94,7 +94,9 @@ export const writeCvat: Writer = (sheet) => {
     for (let frame = start; frame < end; frame++) tags[frame]?.push(tag);
   }
   const images = tags.flatMap((held, id) =>
-    held.length > 0 ? element('image', { id, name: `frame_${String(id).padStart(6, '0')}`, width, height }, held) : [],
+    held.length > 0
+      ? element('image', { id, name: `frame_${String(id).padStart(6, '0')}.png`, width, height }, held)
+      : [],
   );
   const settings = { size: tags.length, mode: 'annotation', start_frame: 0, stop_frame: tags.length - 1 };
   const task = element('task', {}, [

@@ -116,9 +116,7 @@ export function caveats(format: Omit<Format, 'write'>, sheet: Sheet): string[] {
   return [
     lost.length > 0 && `It cannot hold this case's ${new Intl.ListFormat('en-GB').format(lost)}.`,
     !format.holds.some((content) => held[content]) &&
-      format.holds.length === 1 &&
-      !format.holds.includes('tools') &&
-      `This case has no ${format.holds} to write.`,
+      `This case has no ${format.holds.slice(0, 2).join(' or ')} labelled.`,
     seconds > 0 &&
       format.unreviewed &&
       `${Number(seconds.toFixed(2))} s of the recording is unreviewed. ${format.unreviewed}`,

@@ -40,6 +40,7 @@ export class Player {
   private playing = false;
   private loop: Interval | undefined;
   private animation = 0;
+  private readonly awaitingLanding: ((frame: number) => void)[] = [];
 
   constructor(
     private readonly recording: Recording,
@@ -113,7 +114,14 @@ export class Player {
     this.seek(frame === this.destination ? frame + Math.sign(seconds) : frame);
   }
 
+  /** The frame on screen, once any seek has got there. */
+  landed(): Promise<number> {
+    if (this.reel.sought === undefined) return Promise.resolve(this.destination);
+    return new Promise((resolve) => this.awaitingLanding.push(resolve));
+  }
+
   close(): void {
+    this.announceLanding();
     cancelAnimationFrame(this.animation);
     this.readings?.close();
     this.readings = undefined;
@@ -143,7 +151,12 @@ export class Player {
     cancelAnimationFrame(this.animation);
     this.draw();
     this.analyse(true);
+    if (sought === undefined) this.announceLanding();
     this.tick();
+  }
+
+  private announceLanding(): void {
+    for (const resolve of this.awaitingLanding.splice(0)) resolve(this.destination);
   }
 
   private tick(): void {

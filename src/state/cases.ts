@@ -12,7 +12,7 @@ import { LOCAL_SAMPLE, SAMPLE } from '../video/sample';
 import { followCase } from './analysis';
 import { finishStarted } from './editing';
 import { report, runJob } from './notices';
-import { followPlayhead } from './playback';
+import { followPlayhead, seekToFrame } from './playback';
 import { holdCase, mayLeave, releaseCase, saveNow } from './saving';
 import { type CaseSummary, FRESH_CASE, type OpenCase, useApp, useLive } from './store';
 import { player } from './workers';
@@ -74,7 +74,7 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
   useLive.setState({ view: { ...useLive.getInitialState().view, frame }, span: { from: 0, to: info.table.duration } });
   useApp.setState({ ...place, current, history, readOnly, lane: history.document.labels[0]?.id });
   window.history.replaceState(null, '', `#${summary.id}`);
-  void player.seek(frame);
+  seekToFrame(frame);
   void followCase();
 
   // These are conveniences, and saving has its own say about faults in storage.

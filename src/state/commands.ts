@@ -17,7 +17,7 @@ import {
 import { pickFiles } from './files';
 import { backUpLibrary } from './library';
 import { changeLane, goToItem, goToUnreviewed, nextDoubt, startNote, toggleLoop } from './navigation';
-import { RATES, setRate, zoomTimeline } from './playback';
+import { move, RATES, setRate, zoomTimeline } from './playback';
 import { travel } from './saving';
 import { isBlind, labelsOf } from './selectors';
 import { type AppState, useApp } from './store';
@@ -135,14 +135,14 @@ export const COMMANDS = {
   note: label('Add a note', ['t'], startNote, { available: editable }),
 
   play: play('Play or pause', [' '], () => player.togglePlaying()),
-  previousFrame: play('Previous frame', ['arrowleft', 'd'], () => player.step(-1), HELD),
-  nextFrame: play('Next frame', ['arrowright', 'f'], () => player.step(1), HELD),
-  back: play('Back one second', ['shift+arrowleft', 'shift+d'], () => player.skip(-1), HELD),
-  forward: play('Forward one second', ['shift+arrowright', 'shift+f'], () => player.skip(1), HELD),
-  farBack: play('Back 30 seconds', ['pageup'], () => player.skip(-30), HELD),
-  farForward: play('Forward 30 seconds', ['pagedown'], () => player.skip(30), HELD),
-  start: play('Go to the start', ['home'], () => player.seek(0)),
-  end: play('Go to the end', ['end'], () => player.seek(Infinity)),
+  previousFrame: play('Previous frame', ['arrowleft', 'd'], () => move('step', -1), HELD),
+  nextFrame: play('Next frame', ['arrowright', 'f'], () => move('step', 1), HELD),
+  back: play('Back one second', ['shift+arrowleft', 'shift+d'], () => move('skip', -1), HELD),
+  forward: play('Forward one second', ['shift+arrowright', 'shift+f'], () => move('skip', 1), HELD),
+  farBack: play('Back 30 seconds', ['pageup'], () => move('skip', -30), HELD),
+  farForward: play('Forward 30 seconds', ['pagedown'], () => move('skip', 30), HELD),
+  start: play('Go to the start', ['home'], () => move('seek', 0)),
+  end: play('Go to the end', ['end'], () => move('seek', Infinity)),
   faster: play('Faster', ['+', '='], () => shiftRate(1)),
   slower: play('Slower', ['-'], () => shiftRate(-1)),
   loop: play('Loop the selection', ['l'], toggleLoop, {
@@ -177,31 +177,4 @@ export function allCommands(state: AppState): Command[] {
       label(`Phase: ${titleOf(phase)}`, key('shift+', index), () => paintPhase(phase)),
     ),
   ];
-}
-
-export function commandForKey({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): Command | undefined {
-  const state = useApp.getState();
-  const commands = allCommands(state).filter((command) => command.available(state));
-  const find = (name: string, shifted: boolean): Command | undefined => {
-    const chord = `${altKey ? 'alt+' : ''}${ctrlKey || metaKey ? 'ctrl+' : ''}${shifted ? 'shift+' : ''}${name}`;
-    return commands.find(({ keys }) => keys.includes(chord));
-  };
-  // Digits go by their place on the keyboard. Otherwise Shift is part of typing a symbol, and layouts differ on which.
-  const digit = /^Digit(\d)$/.exec(code)?.[1];
-  return (digit && find(digit, shiftKey)) || find(key.toLowerCase(), shiftKey && /^[a-z]/i.test(key));
-}
-
-const KEY_NAMES: Record<string, string> = {
-  ' ': 'Space',
-  arrowleft: '←',
-  arrowright: '→',
-  arrowup: '↑',
-  arrowdown: '↓',
-  escape: 'Esc',
-  pageup: 'Page Up',
-  pagedown: 'Page Down',
-};
-
-export function keyName(chord: string): string {
-  return chord.replace(/ |[a-z]+/g, (word) => KEY_NAMES[word] ?? word.charAt(0).toUpperCase() + word.slice(1));
 }

@@ -4,10 +4,10 @@ import { putSet } from '../case/document-edits';
 import type { Lanes } from '../case/lanes';
 import { finishStarted } from './editing';
 import { hint } from './notices';
+import { seekToFrame } from './playback';
 import { edit } from './saving';
 import { activeLane, activeLanes, activeSet, isBlind, labelsOf, proposedLanes } from './selectors';
 import { type AppState, MODEL, playhead, useApp } from './store';
-import { player } from './workers';
 
 const app = useApp.getState;
 
@@ -56,7 +56,7 @@ export function showDisagreement(disagreement: Disagreement | undefined): void {
   }
   const { lane, start, end } = disagreement;
   useApp.setState({ lane, selection: { start, end } });
-  void player.seek(start);
+  seekToFrame(start);
 }
 
 export function nextDisagreement(): void {

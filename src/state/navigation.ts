@@ -4,6 +4,7 @@ import { rankDoubts } from '../case/doubts';
 import { gaps, type Interval, oneFrame } from '../case/intervals';
 import { selectAt, selectedRange } from './editing';
 import { hint } from './notices';
+import { seekToFrame } from './playback';
 import { activeLane, activeLanes, frameTotal, itemsOn, labelsOf, laneOrder, targetItem } from './selectors';
 import { playhead, useApp } from './store';
 import { player } from './workers';
@@ -30,13 +31,13 @@ export function goToItem(direction: 1 | -1): void {
     return;
   }
   selectAt(lane, item.start);
-  void player.seek(item.start);
+  seekToFrame(item.start);
 }
 
 export function goToUnreviewed(): void {
   const open = gaps(reviewedSpans(labelsOf(app()), activeLanes(app())), frameTotal(app()));
   const next = open.find(({ start }) => start > playhead()) ?? open[0];
-  if (next) void player.seek(next.start);
+  if (next) seekToFrame(next.start);
   else hint('The whole case is reviewed.');
 }
 
@@ -58,7 +59,7 @@ export function nextDoubt(): void {
   visited.starts.add(doubt.start);
   useApp.setState({ lane: doubt.label.id, selection: { start: doubt.start, end: doubt.end } });
   if (app().loop) setLoop(doubt);
-  void player.seek(doubt.frame);
+  seekToFrame(doubt.frame);
 }
 
 function setLoop(span: Interval | undefined): void {
@@ -83,5 +84,5 @@ export function startNote(): void {
 
 export function goToSpan({ start, end }: Interval): void {
   useApp.setState({ selection: end - start > 1 && app().screen === 'annotate' ? { start, end } : undefined });
-  void player.seek(start);
+  seekToFrame(start);
 }

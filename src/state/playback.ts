@@ -12,9 +12,27 @@ export function setRate(rate: number): void {
   void player.setRate(rate);
 }
 
-export function seekToFrame(frame: number): void {
-  void player.seek(frame);
+let landing: Promise<void> | undefined;
+
+/** While a seek is under way, what settles when the playhead has got there. */
+export const pendingSeek = (): Promise<void> | undefined => landing;
+
+/** Sends the player somewhere. */
+export function move(how: 'seek' | 'step' | 'skip', amount: number): void {
+  void player[how](amount);
+  const own: Promise<void> = player.landed().then((frame) => {
+    if (landing !== own) return;
+    landing = undefined;
+    // The player's own report travels separately, and may be a moment behind.
+    const { view } = useLive.getState();
+    if (frame !== undefined && frame !== view.frame)
+      useLive.setState({ view: { frame, playing: view.playing, mapped: false } });
+    followPlayhead();
+  });
+  landing = own;
 }
+
+export const seekToFrame = (frame: number): void => move('seek', frame);
 
 export function playheadTime(): number {
   const { current } = useApp.getState();

@@ -44,6 +44,7 @@ const api = {
   seek: (frame: number): void => player?.seek(frame),
   step: (frames: number): void => player?.step(frames),
   skip: (seconds: number): void => player?.skip(seconds),
+  landed: async (): Promise<number | undefined> => player?.landed(),
   setRate: (rate: number): void => player?.setRate(rate),
   setLoop: (loop: Interval | undefined): void => player?.setLoop(loop),
   setStyle: (style: HeatStyle): void => player?.setStyle(style),

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Command, keyName } from '../../state/commands';
+import type { Command } from '../../state/commands';
+import { keyName } from '../../state/keys';
 import { useApp } from '../../state/store';
 
 interface Props {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
-import { commandForKey } from '../../state/commands';
 import { openDropped } from '../../state/files';
+import { commandForKey, perform } from '../../state/keys';
 import { useApp } from '../../state/store';
 
 /** Whether the control that has the focus has a use of its own for this key. */
@@ -16,7 +16,7 @@ function onKey(event: KeyboardEvent): void {
   const command = belongsToControl(event) || useApp.getState().dialog ? undefined : commandForKey(event);
   if (!command) return;
   event.preventDefault();
-  if (!event.repeat || command.repeats) command.run();
+  if (!event.repeat || command.repeats) void perform(command);
 }
 
 /** A clicked button does not keep the focus, or Enter would press it again in place of accepting. */
