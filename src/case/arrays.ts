@@ -16,3 +16,12 @@ export function countWhile<Item>(items: ArrayLike<Item>, isBefore: (item: Item) 
   }
   return low;
 }
+
+/** Remembers what `derive` made of each list, for lists that never change. */
+export function remembered<List extends object, Derived>(derive: (list: List) => Derived): (list: List) => Derived {
+  const known = new WeakMap<List, Derived>();
+  return (list) => {
+    if (!known.has(list)) known.set(list, derive(list));
+    return known.get(list) as Derived;
+  };
+}

@@ -1,3 +1,4 @@
+import { remembered } from './arrays';
 import { frameCount, type Interval, union, within } from './intervals';
 import { type Lanes, PHASE_LANE, type Run, runsOf } from './lanes';
 import { CHOLECYSTECTOMY, type Label, ofKind } from './vocabulary';
@@ -56,20 +57,13 @@ export function withLane(
   return { ...document, lanes: runs.length > 0 ? { ...others, [key]: runs } : others };
 }
 
-// Lanes never change, and an edit replaces few of them.
-const coverage = new WeakMap<readonly Run[], Interval[]>();
-
 /** The frames of a lane that are decided, one way or the other. */
-export function decidedSpans(runs: readonly Run[]): Interval[] {
-  const spans = coverage.get(runs) ?? union(runs);
-  coverage.set(runs, spans);
-  return spans;
-}
+export const decidedSpans: (runs: readonly Run[]) => readonly Interval[] = remembered(union);
 
 /** The frames at which every tool is decided. */
-export function reviewedSpans(labels: readonly Label[], lanes: Lanes): Interval[] {
+export function reviewedSpans(labels: readonly Label[], lanes: Lanes): readonly Interval[] {
   const [first = [], ...rest] = ofKind(labels, 'tool').map(({ id }) => decidedSpans(runsOf(lanes, id)));
-  return rest.reduce(within, first);
+  return rest.reduce<readonly Interval[]>(within, first);
 }
 
 export function reviewedShare(document: CaseDocument, set: string, frames: number): number {

@@ -32,14 +32,16 @@ function follower(runs: readonly Run[]): (frame: number) => Run | undefined {
   };
 }
 
-/** For each slot, how rare its combination of tools is in this case. */
+/** For each slot, how rare its combination of tools is in this case. A combination is its tools' bits, or −1. */
 function rarities({ analysis: { analysed, tools } }: Proposals): number[] {
-  const combinations = Array.from(analysed, (done, slot) =>
-    done ? tools.map(({ present }) => present[slot]).join('') : '',
-  );
-  const counts = new Map<string, number>();
+  const combinations = Array.from(analysed, (done): number => done - 1);
+  for (const { present } of tools) {
+    for (let slot = 0; slot < present.length; slot++)
+      if (analysed[slot]) combinations[slot] = 2 * (combinations[slot] as number) + (present[slot] as number);
+  }
+  const counts = new Map<number, number>();
   for (const combination of combinations) counts.set(combination, (counts.get(combination) ?? 0) + 1);
-  const total = analysed.length - (counts.get('') ?? 0);
+  const total = analysed.length - (counts.get(-1) ?? 0);
   return combinations.map((combination) => Math.max(0, 1 - (counts.get(combination) ?? 0) / total / RARE_SHARE));
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from './arrays';
 import { byStart, type Interval, outside } from './intervals';
 
 /** How a decision came about: a proposal accepted, set by a person, read from a file, or chosen in a comparison. */
@@ -26,9 +27,9 @@ export function runsOf(lanes: Lanes, lane: string): readonly Run[] {
   return (Object.hasOwn(lanes, lane) && lanes[lane]) || NO_RUNS;
 }
 
-export function present(runs: readonly Run[]): Run[] {
-  return runs.filter(({ value }) => value !== ABSENT);
-}
+export const present = remembered((runs: readonly Run[]): readonly Run[] =>
+  runs.filter(({ value }) => value !== ABSENT),
+);
 
 export function asRuns(spans: readonly Interval[], value: string, origin: Origin): Run[] {
   return spans.map(({ start, end }) => ({ start, end, value, origin }));

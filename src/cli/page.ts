@@ -75,7 +75,10 @@ const api = {
     return at(readings, 0);
   },
 
-  describe: (): Promise<RecordingInfo> => startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' })),
+  describe: async (): Promise<RecordingInfo> => ({
+    ...(await startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' }))),
+    index: undefined,
+  }),
 
   frames({ frames, type }: { frames: number[]; type: 'image/png' | 'image/jpeg' }): Promise<void> {
     const take = async (frame: number, image: Blob): Promise<void> =>

@@ -4,7 +4,7 @@ import { CHOLECYSTECTOMY_TOOLS } from '../case/vocabulary';
 import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
 import { drawnIntervals, writeScript } from '../practice/script';
-import { casesOfRecording, newCase, updateCase } from '../storage/cases';
+import { casesOfRecording, loadIndex, newCase, saveIndex, updateCase } from '../storage/cases';
 import { fetchClip } from '../video/fetch-clip';
 import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
@@ -59,9 +59,10 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
   if (!(await mayLeave())) return;
   // If storage cannot even be read, the case opens as a new one, and its first save says what is wrong.
   const known = wanted ?? (await casesOfRecording(mark).catch(() => []))[0];
+  const index = known && (await loadIndex(known.id).catch(() => undefined));
   signal.throwIfAborted();
   signal.addEventListener('abort', () => player.giveUpOpening());
-  const info = await player.open(source, proxy({ viewed, failed: report }));
+  const info = await player.open({ ...source, ...(index && { index }) }, proxy({ viewed, failed: report }));
   if (!info) return;
 
   // The player has moved on, so the case before must not take any more edits.
@@ -69,7 +70,15 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
   const recording = { fingerprint: mark, kind, width: info.width, height: info.height, duration: info.table.duration };
   const fresh = known ? undefined : newCase(title, recording, info.table, newDocument());
   const { summary, history, readOnly } = await holdCase(known?.id ?? fresh?.summary.id ?? '', fresh);
-  const current = { ...info, id: summary.id, visit: performance.now(), title: summary.title, recording, source, drawn };
+  const current = {
+    ...info,
+    id: summary.id,
+    visit: performance.now(),
+    title: summary.title,
+    recording,
+    source: { ...source, index: info.index },
+    drawn,
+  };
   const { frame = 0, ...place } = summary.place ?? {};
   useLive.setState({ view: { ...useLive.getInitialState().view, frame }, span: { from: 0, to: info.table.duration } });
   useApp.setState({ ...place, current, history, readOnly, lane: history.document.labels[0]?.id });
@@ -80,6 +89,7 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
   // These are conveniences, and saving has its own say about faults in storage.
   const extras = async (): Promise<void> => {
     await updateCase(summary.id, { openedAt: Date.now(), ...(handle && { handle }) });
+    if (info.index && !index) await saveIndex(summary.id, info.index);
     if (!summary.thumbnail) await keepThumbnail(current);
   };
   if (await saveNow()) extras().catch(() => {});

@@ -6,7 +6,16 @@ import { type History, replay } from '../case/history';
 import type { Analysis } from '../case/proposals';
 import type { CaseFile } from '../formats/case-file';
 import { documentSchema, faultOf, type RecordingFacts } from '../formats/schemas';
-import { analysisSchema, bodySchema, type CaseSummary, database, editSchema, summarySchema } from './database';
+import type { PacketIndex } from '../video/packet-index';
+import {
+  analysisSchema,
+  bodySchema,
+  type CaseSummary,
+  database,
+  editSchema,
+  indexSchema,
+  summarySchema,
+} from './database';
 
 export interface StoredCase {
   summary: CaseSummary;
@@ -14,8 +23,8 @@ export interface StoredCase {
   history: History;
 }
 
-const { cases, bodies, edits, analyses } = database;
-const ALL = [cases, bodies, edits, analyses];
+const { cases, bodies, indexes, edits, analyses } = database;
+const ALL = [cases, bodies, indexes, edits, analyses];
 
 export const editsFrom = (id: string, index: number): ReturnType<typeof edits.filter> =>
   edits.where('[caseId+index]').between([id, index], [id, Infinity]);
@@ -102,7 +111,13 @@ export async function updateCase(
 
 export function deleteCase(id: string): Promise<unknown> {
   return database.transaction('rw', ALL, () =>
-    Promise.all([cases.delete(id), bodies.delete(id), editsFrom(id, 0).delete(), analysesOf(id).delete()]),
+    Promise.all([
+      cases.delete(id),
+      bodies.delete(id),
+      indexes.delete(id),
+      editsFrom(id, 0).delete(),
+      analysesOf(id).delete(),
+    ]),
   );
 }
 
@@ -110,6 +125,14 @@ export function saveAnalysis(caseId: string, model: string, analysis: Analysis):
   return database.transaction('rw', cases, analyses, async () => {
     if (await cases.get(caseId)) await analyses.put({ ...analysis, caseId, model, savedAt: Date.now() });
   });
+}
+
+export async function saveIndex(id: string, index: PacketIndex): Promise<void> {
+  await indexes.put({ id, index });
+}
+
+export async function loadIndex(id: string): Promise<PacketIndex | undefined> {
+  return indexSchema.safeParse((await indexes.get(id))?.index).data;
 }
 
 /** Oldest first. A damaged one is passed over, since it can be made again. */

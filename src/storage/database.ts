@@ -43,11 +43,21 @@ export const analysisSchema = z.object({
   tools: z.array(z.object({ name: z.string(), scores: z.instanceof(Float32Array), present: z.instanceof(Uint8Array) })),
 });
 
+/** A cache of a recording's packet index. A change to how files are indexed must clear it in a migration. */
+export const indexSchema = z.object({
+  table: z.object({ times: z.instanceof(Float64Array), duration: z.number() }),
+  start: z.number(),
+  frameOfPacket: z.instanceof(Int32Array),
+  keys: z.array(z.object({ packet: count, frame: z.int(), timestamp: z.number() })),
+  reordered: z.boolean(),
+});
+
 export type CaseSummary = z.infer<typeof summarySchema>;
 
 interface Tables {
   cases: Table<CaseSummary, string>;
   bodies: Table<{ id: string; times: Float64Array; base: unknown }, string>;
+  indexes: Table<{ id: string; index: unknown }, string>;
   edits: Table<z.infer<typeof editSchema>, [string, number]>;
   analyses: Table<{ caseId: string; model: string; savedAt: number }, [string, string]>;
 }
@@ -58,6 +68,7 @@ export const database = new Dexie('trocar', { chromeTransactionDurability: 'stri
 database.version(1).stores({
   cases: 'id, recording.fingerprint',
   bodies: 'id',
+  indexes: 'id',
   edits: '[caseId+index]',
   analyses: '[caseId+model]',
 });

@@ -35,5 +35,12 @@ export function joinRecordings(parts: readonly Recording[]): Recording {
   const close = (): void => {
     for (const part of parts) part.close();
   };
-  return { ...first, table: joinTables(parts.map((part) => part.table)), soundStart: undefined, reader, close };
+  return {
+    ...first,
+    table: joinTables(parts.map((part) => part.table)),
+    index: undefined,
+    soundStart: undefined,
+    reader,
+    close,
+  };
 }

@@ -22,7 +22,9 @@ function openPractice(seed: number): Recording {
 export async function openRecording(source: Source): Promise<Recording> {
   switch (source.kind) {
     case 'videos':
-      return joinRecordings(await Promise.all(source.files.map(openVideoFile)));
+      return joinRecordings(
+        await Promise.all(source.files.map((file, part) => openVideoFile(file, part === 0 ? source.index : undefined))),
+      );
     case 'images':
       return openImages(source.files, source.rate);
     case 'practice':

@@ -1,9 +1,10 @@
 import type { FrameTable } from '../case/frame-table';
+import type { PacketIndex } from './packet-index';
 import type { Picture } from './picture';
 
 /** Where a case's frames come from. It is plain data, so each worker can open it for itself. */
 export type Source =
-  | { kind: 'videos'; files: File[] }
+  | { kind: 'videos'; files: File[]; index?: PacketIndex }
   | { kind: 'images'; files: File[]; rate: number }
   | { kind: 'practice'; seed: number };
 
@@ -13,6 +14,8 @@ export interface RecordingInfo {
   width: number;
   height: number;
   codec: string;
+  /** A single file's. Put in its `Source`, it spares the next opening a pass over every packet. */
+  index?: PacketIndex;
   /** Where frame 0 lies on the file's own clock, if the file has sound. */
   soundStart?: number;
 }
@@ -36,6 +39,6 @@ export function independentReader(read: (frame: number) => Promise<Picture>): Fr
 }
 
 /** The part of a recording that can be sent between threads. */
-export function infoOf({ table, width, height, codec, soundStart }: Recording): RecordingInfo {
-  return { table, width, height, codec, soundStart };
+export function infoOf({ table, width, height, codec, index, soundStart }: Recording): RecordingInfo {
+  return { table, width, height, codec, index, soundStart };
 }

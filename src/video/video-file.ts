@@ -13,7 +13,7 @@ import { at } from '../case/arrays';
 import { MAX_FRAMES } from '../case/frame-table';
 import { isCutOffMatroska, isCutOffMp4 } from './cut-off';
 import { decodesOutOfOrder, TrackReader } from './decoder';
-import { indexPackets, type PacketFacts } from './packet-index';
+import { indexPackets, type PacketFacts, type PacketIndex } from './packet-index';
 import { orientationOf } from './picture';
 import type { Recording } from './recording';
 
@@ -24,7 +24,10 @@ class Refusal extends Error {}
 
 async function packetFacts(packets: EncodedPacketSink): Promise<PacketFacts[]> {
   const facts: PacketFacts[] = [];
-  for await (const { timestamp, duration, type } of packets.packets(undefined, undefined, { metadataOnly: true })) {
+  // Twice as fast as its iterator, which is built to read ahead.
+  const how = { metadataOnly: true };
+  for (let packet = await packets.getFirstPacket(how); packet; packet = await packets.getNextPacket(packet, how)) {
+    const { timestamp, duration, type } = packet;
     if (facts.push({ timestamp, duration, isKey: type === 'key' }) > MAX_FRAMES) {
       throw new Refusal(`has more than ${MAX_FRAMES.toLocaleString('en')} frames. Split it first.`);
     }
@@ -44,7 +47,17 @@ async function videoTrack(file: File, input: Input): Promise<InputVideoTrack> {
   return track;
 }
 
-async function describe(file: File, input: Input): Promise<Recording> {
+async function scan(packets: EncodedPacketSink, config: VideoDecoderConfig): Promise<PacketIndex | undefined> {
+  const facts = await packetFacts(packets);
+  const index = indexPackets(facts);
+  // When a file has lost its reordering data, its times before zero are the decoder's delay, and not a trim.
+  if (index && !index.reordered && at(facts, 0).timestamp < 0 && (await decodesOutOfOrder(packets, config))) {
+    return indexPackets(facts, -Infinity);
+  }
+  return index;
+}
+
+async function describe(file: File, input: Input, known?: PacketIndex): Promise<Recording> {
   const track = await videoTrack(file, input);
   const codec = await track.getCodec();
   const config = await track.getDecoderConfig();
@@ -53,16 +66,12 @@ async function describe(file: File, input: Input): Promise<Recording> {
     throw new Refusal(`is ${name} video, which this browser cannot decode. Convert it to H.264.`);
   }
   const packets = new EncodedPacketSink(track);
-  const facts = await packetFacts(packets);
-  let index = indexPackets(facts);
-  // When a file has lost its reordering data, its times before zero are the decoder's delay, and not a trim.
-  if (index && !index.reordered && at(facts, 0).timestamp < 0 && (await decodesOutOfOrder(packets, config))) {
-    index = indexPackets(facts, -Infinity);
-  }
+  const index = known ?? (await scan(packets, config));
   if (!index) throw new Refusal('has no complete frame in it: it is cut off or damaged.');
   const orientation = orientationOf(await track.getRotation(), await track.getFlip());
   return {
     table: index.table,
+    index,
     width: await track.getDisplayWidth(),
     height: await track.getDisplayHeight(),
     codec: codec === 'avc' ? 'h264' : codec,
@@ -72,12 +81,12 @@ async function describe(file: File, input: Input): Promise<Recording> {
   };
 }
 
-/** Reads the file's index now, and its pictures from disk as they are asked for. */
-export async function openVideoFile(file: File): Promise<Recording> {
+/** Reads the file's index now, unless it is `known`, and its pictures from disk as they are asked for. */
+export async function openVideoFile(file: File, known?: PacketIndex): Promise<Recording> {
   // Playlist formats are left out: they would fetch other addresses.
   const input = new Input({ source: new BlobSource(file), formats: [MP4, QTFF, MATROSKA, WEBM, MPEG_TS] });
   try {
-    return await describe(file, input);
+    return await describe(file, input, known);
   } catch (cause) {
     input.dispose();
     throw new Error(

@@ -23,6 +23,8 @@ export function hatch(pen: Pen, colour: string): CanvasPattern {
 /** Paints frames as pixels, at a cost that follows the timeline's width more than the number of intervals. */
 export class Brush {
   readonly visible: Interval;
+  /** The frame at each pixel's left edge. */
+  readonly frames: Int32Array;
   private readonly scale: number;
 
   constructor(
@@ -32,15 +34,12 @@ export class Brush {
     private readonly span: Span,
   ) {
     this.scale = width / (span.to - span.from);
+    this.frames = new Int32Array(width + 2).map((_, x) => frameAt(table, span.from + x / this.scale));
     this.visible = { start: frameAt(table, span.from), end: frameAt(table, span.to) + 1 };
   }
 
   xOf(frame: number): number {
     return Math.round((timeOf(this.table, frame) - this.span.from) * this.scale);
-  }
-
-  frameAt(x: number): number {
-    return frameAt(this.table, this.span.from + x / this.scale);
   }
 
   inView<Item extends Interval>(items: readonly Item[]): Item[] {
@@ -52,6 +51,7 @@ export class Brush {
     this.pen.fillStyle = style;
     let [from, to] = [0, 0];
     for (const { start, end } of spans) {
+      if (end <= (this.frames[to] as number)) continue;
       const left = Math.max(-1, this.xOf(start));
       const right = Math.min(this.width + 1, Math.max(left + 1, this.xOf(end)));
       if (left > to) {

@@ -1,6 +1,8 @@
+import { shallow } from 'zustand/shallow';
 import { decidedSpans, reviewedSpans } from '../../case/document';
 import { type Interval, outside } from '../../case/intervals';
 import { PHASE_LANE, present, runsOf, UNSURE_LANE } from '../../case/lanes';
+import type { Proposals } from '../../case/proposals';
 import type { Span } from '../../case/span';
 import { ofKind, titleOf } from '../../case/vocabulary';
 import { comparisonOf } from '../../state/comparing';
@@ -26,16 +28,19 @@ function paintRuler({ pen, width }: Brush, { from, to }: Span): void {
   }
 }
 
-/** For each pixel column, the highest confidence over the grid slots that it covers. */
+/** For each undecided pixel column, the highest confidence over the grid slots that it covers. */
 function paintConfidence(
-  { pen, width }: Brush,
+  { pen, width, frames }: Brush,
   scores: Float32Array,
   edges: Int32Array,
+  decided: readonly Interval[],
   colour: string,
   top: number,
 ): void {
   const levels = new Uint8Array(width);
-  for (let x = 0; x < width; x++) {
+  for (let x = 0, next = 0; x < width; x++) {
+    while ((decided[next]?.end ?? Infinity) <= (frames[x + 1] as number)) next++;
+    if ((decided[next]?.start ?? Infinity) <= (frames[x] as number)) continue;
     let highest = scores[edges[x] as number] as number;
     for (let slot = (edges[x] as number) + 1; slot < (edges[x + 1] as number); slot++)
       highest = Math.max(highest, scores[slot] as number);
@@ -51,16 +56,16 @@ function paintConfidence(
 function paintTool(brush: Brush, state: AppState, { id, colour }: Row, top: number, edges: Int32Array): void {
   const runs = decidedRuns(state, id);
   const decided = brush.inView(decidedSpans(runs));
-  const proposed = brush.inView(runsOf(proposedLanes(state), id));
+  const proposed = runsOf(proposedLanes(state), id);
   const scores =
     proposed.length > 0 && state.proposals?.toolsIn(labelsOf(state)).find(({ label }) => label.id === id)?.scores;
   const drawn = isBlind(state) ? undefined : state.current?.drawn?.[id];
   const height = state.current?.drawn ? HEIGHT - 4 : HEIGHT;
-  brush.fill(proposed, SHADES.analysed, top, HEIGHT);
-  if (scores) paintConfidence(brush, scores, edges, colour, top);
+  brush.fill(brush.inView(decidedSpans(proposed)), SHADES.analysed, top, HEIGHT);
+  if (scores) paintConfidence(brush, scores, edges, decided, colour, top);
   brush.fill(decided, SHADES.decided, top, HEIGHT);
-  brush.fill(outside(present(proposed), decided), hatch(brush.pen, colour), top, height);
-  brush.fill(present(brush.inView(runs)), colour, top, height, true);
+  brush.fill(outside(brush.inView(present(proposed)), decided), hatch(brush.pen, colour), top, height);
+  brush.fill(brush.inView(present(runs)), colour, top, height, true);
   brush.fill(brush.inView(drawn ?? []), '#e8ecf2', top + HEIGHT - 2, 2);
 }
 
@@ -80,37 +85,67 @@ function spansOf(state: AppState, row: string): readonly Interval[] | undefined 
   return row === DISAGREEMENTS_ROW ? comparisonOf(state)?.open : undefined;
 }
 
-export function paintTimeline(
+function paintRow(brush: Brush, state: AppState, row: Row, top: number, edges: Int32Array): void {
+  const spans = spansOf(state, row.id);
+  brush.fill([brush.visible], SHADES.waiting, top, HEIGHT);
+  if (spans) brush.fill(spans, row.colour, top, HEIGHT, true);
+  else if (row.id === PHASE_LANE) paintPhases(brush, state, top);
+  else paintTool(brush, state, row, top, edges);
+}
+
+/** A painter for one view of the timeline. Each call repaints only the strips whose contents have changed. */
+export function timelinePainter(
   pen: Pen,
   width: number,
   current: OpenCase,
-  state: AppState,
-  { span, draft, view }: LiveState,
-): void {
+  span: Span,
+): (state: AppState, live: LiveState) => void {
   const brush = new Brush(pen, width, current.table, span);
-  const rows = rowsOf(state);
-  const topOf = (id: string): number => RULER_HEIGHT + rows.findIndex((row) => row.id === id) * ROW_HEIGHT;
-  const edges = new Int32Array(width + 1).map((_, x) => state.proposals?.grid.slotOf(brush.frameAt(x)) ?? 0);
+  const painted = new Map<number, unknown[]>();
+  let slots: { proposals?: Proposals; edges: Int32Array } | undefined;
   pen.font = '11px system-ui, sans-serif';
-  paintRuler(brush, span);
-  brush.fill(brush.inView(reviewedSpans(labelsOf(state), activeLanes(state))), SHADES.reviewed, RULER_HEIGHT - 5, 3);
 
-  for (const row of rows) {
-    const top = topOf(row.id);
-    const spans = spansOf(state, row.id);
-    brush.fill([brush.visible], SHADES.waiting, top, HEIGHT);
-    if (spans) brush.fill(spans, row.colour, top, HEIGHT, true);
-    else if (row.id === PHASE_LANE) paintPhases(brush, state, top);
-    else paintTool(brush, state, row, top, edges);
-    const from = state.started[row.id];
-    if (from !== undefined) brush.fill([startedSpan(from, view.frame)], `${row.colour}bb`, top, HEIGHT);
-  }
+  return (state, { draft, view, progress }) => {
+    const { selection, loop, proposals } = state;
+    const range = selection?.lane === undefined ? selection : undefined;
+    const strip = (top: number, height: number, inputs: unknown[], paint: () => void): void => {
+      if (shallow(painted.get(top), [range, ...inputs])) return;
+      painted.set(top, [range, ...inputs]);
+      pen.clearRect(0, top, width, height);
+      paint();
+      if (range) brush.fill([range], '#ffffff30', top, height);
+    };
+    if (!slots || slots.proposals !== proposals)
+      slots = { proposals, edges: brush.frames.map((frame) => proposals?.grid.slotOf(frame) ?? 0) };
+    const { edges } = slots;
 
-  const { selection, loop } = state;
-  if (loop) brush.fill([loop], '#ffc46b', 0, 3);
-  if (selection && selection.lane === undefined)
-    brush.fill([selection], '#ffffff30', 0, RULER_HEIGHT + rows.length * ROW_HEIGHT);
-  if (draft) brush.fill([draft], '#ffffff55', topOf(draft.lane), HEIGHT);
-  const item = draft ?? selection;
-  if (item?.lane !== undefined) brush.outline(item, topOf(item.lane), HEIGHT);
+    strip(0, RULER_HEIGHT - 1, [state.history.document, state.set, loop], () => {
+      paintRuler(brush, span);
+      brush.fill(
+        brush.inView(reviewedSpans(labelsOf(state), activeLanes(state))),
+        SHADES.reviewed,
+        RULER_HEIGHT - 5,
+        3,
+      );
+      if (loop) brush.fill([loop], '#ffc46b', 0, 3);
+    });
+    rowsOf(state).forEach((row, index) => {
+      const top = RULER_HEIGHT + index * ROW_HEIGHT;
+      const from = state.started[row.id];
+      const item = [draft, selection].find((each) => each?.lane === row.id);
+      const contents = [
+        spansOf(state, row.id) ?? decidedRuns(state, row.id),
+        labelsOf(state),
+        isBlind(state),
+        proposals,
+        progress.share,
+      ];
+      strip(top - 1, ROW_HEIGHT, [row.id, item, from, from !== undefined && view.frame, ...contents], () => {
+        paintRow(brush, state, row, top, edges);
+        if (from !== undefined) brush.fill([startedSpan(from, view.frame)], `${row.colour}bb`, top, HEIGHT);
+        if (item && item === draft) brush.fill([item], '#ffffff55', top, HEIGHT);
+        if (item) brush.outline(item, top, HEIGHT);
+      });
+    });
+  };
 }

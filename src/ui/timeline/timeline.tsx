@@ -1,11 +1,12 @@
 import { type CSSProperties, type ReactElement, useCallback } from 'react';
 import { timeOf } from '../../case/frame-table';
+import type { Span } from '../../case/span';
 import { activeLane } from '../../state/selectors';
 import { type OpenCase, useApp, useLive } from '../../state/store';
 import { useFollower } from '../common/follower';
 import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
-import { paintTimeline } from './paint';
+import { timelinePainter } from './paint';
 import { followPointer } from './pointer';
 import { ROW_HEIGHT, type Row, RULER_HEIGHT, rowsOf } from './rows';
 import './timeline.css';
@@ -14,19 +15,25 @@ import './timeline.css';
 function keepPainted(canvas: HTMLCanvasElement, current: OpenCase): () => void {
   let request = 0;
   let size = { width: 0, height: 0 };
+  let painter: { span: Span; paint: ReturnType<typeof timelinePainter> } | undefined;
   const paint = (): void => {
     cancelAnimationFrame(request);
     request = 0;
-    const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-    pen.reset();
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    paintTimeline(pen, Math.round(size.width), current, useApp.getState(), useLive.getState());
+    const live = useLive.getState();
+    if (painter?.span !== live.span) {
+      const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+      pen.reset();
+      pen.scale(devicePixelRatio, devicePixelRatio);
+      painter = { span: live.span, paint: timelinePainter(pen, Math.round(size.width), current, live.span) };
+    }
+    painter.paint(useApp.getState(), live);
   };
   const soon = (): void => {
     request ||= requestAnimationFrame(paint);
   };
   const sizes = new ResizeObserver(([entry]) => {
     size = entry?.contentRect ?? size;
+    painter = undefined;
     canvas.width = size.width * devicePixelRatio;
     canvas.height = size.height * devicePixelRatio;
     paint();
