@@ -235,3 +235,15 @@ test('an edit typed straight after a seek lands on the frame sought', async ({ a
   });
   await expect(selected(app)).toHaveText('Range: frames 150 to 299');
 });
+
+test('label files dropped with a recording pair up with it by name', async ({ app }) => {
+  const video = { name: 'video1.mp4', mimeType: 'video/mp4', buffer: readFileSync(fixture('plain.mp4')) };
+  await pick(app, [textFile('video10-phase.txt', '0\t3\n'), video, textFile('Video1-phase.txt', '0\t0\n25\t1\n')]);
+  await expect(app.getByRole('alert')).toContainText('not named after the recording: video10-phase.txt');
+  await press(app, 'Enter');
+  expect(await rowsOf(app)).toEqual([
+    'phase,Preparation,0,25',
+    'unreviewed,Unreviewed,0,75',
+    'phase,CalotTriangleDissection,25,50',
+  ]);
+});

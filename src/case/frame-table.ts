@@ -60,5 +60,5 @@ export function chooseFrames(table: FrameTable, every?: number): number[] {
 /** The edge between frames that is nearest to `time`: from 0 to the number of frames. Flooring would misplace rounded times. */
 export function nearestEdge(table: FrameTable, time: number): number {
   const frame = frameAt(table, time);
-  return time - timeOf(table, frame) > timeOf(table, frame + 1) - time ? frame + 1 : frame;
+  return time - timeOf(table, frame) + SLACK > timeOf(table, frame + 1) - time ? frame + 1 : frame;
 }

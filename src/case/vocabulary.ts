@@ -72,12 +72,12 @@ const SPELLINGS = new Map([
   ['gallbladderextraction', 'gallbladderretraction'],
 ]);
 
-/** Alike for names that differ only in case, spaces, hyphens and underscores. */
+/** Alike for names that differ only in case, spaces, hyphens, underscores and a final full stop. */
 export function nameKey(name: string): string {
   const key = name
-    .normalize()
+    .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s_-]/g, '');
+    .replace(/[\s_-]|\.\s*$/g, '');
   return SPELLINGS.get(key) ?? key;
 }
 

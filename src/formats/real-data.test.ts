@@ -30,7 +30,7 @@ describe.skipIf(isMissing)('the real data', () => {
     ['label-studio/timeline-webhook.json', 'tool,croquet_ball,4,15,'],
     ['elan/speach-test.eaf', 'tool,How do you read this?,26,'],
     ['boris/events-aggregated.tsv', 'tool,s,45,203,'],
-    ['boris/events-tabular-old.tsv', 'tool,s,82,194,'],
+    ['boris/events-tabular-old.tsv', 'tool,s,83,194,'],
     ['boris/test.boris', 'tool,p,561,562,'],
     ['webvtt/comments.vtt', 'phase,- Ta en kopp varmt te. - Det är inte varmt.,3375,3500,'],
     ['webvtt/captions_with_bom.vtt', 'phase,Caption text #2,175,297,'],

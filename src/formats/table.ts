@@ -48,12 +48,14 @@ export function columnOf({ cells }: Row, names: readonly string[]): number {
   return names.map((name) => keys.indexOf(name)).find((column) => column >= 0) ?? -1;
 }
 
-/** The rows below the header, without repeats of it or comments. */
+/** The rows below the header, without repeats of it, comments, or a spreadsheet's closing total. */
 export function bodyOf({ rows: [header, ...rows] }: Table): Row[] {
-  return rows.filter(
-    ({ cells }) =>
-      `${cells}` !== `${header?.cells}` && !(cells[0]?.startsWith('#') && cells.filter(Boolean).length === 1),
-  );
+  const isComment = ({ cells }: Row): boolean =>
+    Boolean(cells[0]?.startsWith('#')) && cells.filter(Boolean).length === 1;
+  const isTotal = /^((grand )?totals?|sum):?$/i.test(rows.at(-1)?.cells.find(Boolean) ?? '');
+  return rows
+    .slice(0, isTotal ? -1 : undefined)
+    .filter((row) => `${row.cells}` !== `${header?.cells}` && !isComment(row));
 }
 
 export function faultAt(line: number, reason: string): Error {
@@ -66,7 +68,8 @@ export function frameIn({ line, cells }: Row, column: number): number {
     throw faultAt(line, `"${cell}" could be thousands or decimals. Write frame numbers with no separator.`);
   }
   const plain = /^[1-9]\d{0,2}([.,\s']\d{3})+$/.test(cell) ? cell.replace(/\D/g, '') : cell.replace(/[.,]0+$/, '');
-  if (!/^\d+$/.test(plain)) throw faultAt(line, `"${cell}" is not a frame number.`);
+  if (!/^\d+((\.\d+)?e\+?\d+)?$/i.test(plain) || !Number.isInteger(Number(plain)))
+    throw faultAt(line, `"${cell}" is not a frame number.`);
   return Number(plain);
 }
 

@@ -16,6 +16,8 @@ test.each(
       'Case 12, second reading\n\nEND\tLABEL\tSTART\n0:01:20\tPREPARATION\t0:00:00\n\n1:01\tspecimen_bag\t0:01.52',
     'typed with spaces': 'label, from, to\r preparation , 0 s, 80 s\r"specimen-bag", 1.52, 61\r',
     'in frames with thousands marked': 'Label;Start frame;End frame\nPreparation;0;2 000\nSpecimenBag;38,0;1.525\n',
+    'with a total, an exponent and a full stop':
+      'Label,Start frame,End frame\nPreparation.,0,2E+03\nSpecimenBag,38,1525\nTotal,38,3525',
     'with a row added in seconds only': `${HEADER}phase,Preparation,0,2000,0,80\ntool,SpecimenBag,,,1.52,61\n`,
   }),
 )('an interval table reads the same %s', async (_, text) => {

@@ -2,6 +2,7 @@ import { LABEL_FILE, readLabelFile } from '../formats/read';
 import { restoreCase } from '../storage/backup';
 import { chooseModel } from './analysis';
 import { openVideo, type Picked } from './cases';
+import { stemOf } from './exporting';
 import { restoreLibrary } from './library';
 import { hint, report, runJob } from './notices';
 import { type CaseSummary, useApp } from './store';
@@ -42,6 +43,15 @@ function openLabels(picked: readonly Picked[]): Promise<void> {
   });
 }
 
+/** Of label files dropped with a recording, those named after it, or all of them if none is. */
+function pairedWith(video: string, labels: Picked[]): Picked[] {
+  const stem = stemOf(video).toLowerCase();
+  const paired = labels.filter(
+    ({ file: { name } }) => name.toLowerCase().startsWith(stem) && !/\d/.test(name.charAt(stem.length)),
+  );
+  return paired.length > 0 ? paired : labels;
+}
+
 /** Whatever was dropped or picked: a recording, its label files, a model or a backup. */
 export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary): Promise<void> {
   const named = (pattern: RegExp): Picked[] => picked.filter(({ file }) => pattern.test(file.name));
@@ -54,7 +64,12 @@ export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary)
   const before = useApp.getState().current;
   if (videos[0]) await openVideo(videos[0], wanted);
   // Labels that came with a recording must not land on another.
-  if (labels.length > 0 && (!videos[0] || useApp.getState().current !== before)) await openLabels(labels);
+  if (labels.length === 0 || (videos[0] && useApp.getState().current === before)) return;
+  const paired = videos[0] ? pairedWith(videos[0].file.name, labels) : labels;
+  await openLabels(paired);
+  const others = labels.filter((each) => !paired.includes(each)).map(({ file }) => file.name);
+  if (others.length > 0 && !useApp.getState().problem)
+    report(`Left out, as not named after the recording: ${others.join(', ')}.`);
 }
 
 export async function openDropped({ items }: DataTransfer): Promise<void> {
