@@ -65,6 +65,15 @@ test('a fast model reads every frame before it is shown', async () => {
   expect(views.every(({ frame, reading }) => reading.frame === frame && !reading.provisional)).toBe(true);
 });
 
+test('after a seek while playing, readings are exact again from the next grid frame', async () => {
+  const { play, player, views } = await simulate({ analysing: 30 });
+  await play(1);
+  player.seek(5003);
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(views.filter(({ frame, reading }) => frame >= 5010 && reading.provisional)).toEqual([]);
+  expect(views.at(-1).frame).toBeGreaterThan(5040);
+});
+
 test.each([60, 100, 150, 180])(
   'a model that takes %i ms keeps to the grid, and every frame still has a map',
   async (analysing) => {

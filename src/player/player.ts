@@ -1,7 +1,7 @@
 import { at } from '../case/arrays';
 import { messageOf } from '../case/errors';
 import { type FrameTable, frameAt, timeOf } from '../case/frame-table';
-import { Grid } from '../case/grid';
+import { GRID_SPACING, Grid } from '../case/grid';
 import type { Interval } from '../case/intervals';
 import type { FrameReading } from '../case/reading';
 import { drawPicture } from '../video/picture';
@@ -189,7 +189,9 @@ export class Player {
     });
     const decoded = lacksOwn ? reel.shown : reel.ahead.find((candidate) => candidate.frame === frame);
     if (!decoded) return;
-    readings.request(decoded, !lacksOwn && (playing || this.clock.rate > 1)).then(
+    // With time to spare, a grid frame fetches any that were missed before it, which ends provisional readings at once.
+    const mends = this.grid.has(decoded.frame) && cost <= GRID_SPACING / 2 && this.clock.rate <= 2;
+    readings.request(decoded, !lacksOwn && !mends && (playing || this.clock.rate > 1)).then(
       () => {
         if (!this.playing && this.reel.shown?.frame === decoded.frame) this.draw();
         this.analyse();

@@ -55,7 +55,7 @@ export class Readings {
       .finally(() => this.pending.delete(frame));
     if (this.closed) return reading.maps?.close();
     const arrival = performance.now();
-    if (hurry) this.cost += 0.2 * (arrival - Math.max(asked, this.lastArrival) - this.cost);
+    if (hurry) this.cost += (this.cost ? 0.2 : 1) * (arrival - Math.max(asked, this.lastArrival) - this.cost);
     this.lastArrival = arrival;
     this.kept.set(frame, reading);
     this.latest = reading;

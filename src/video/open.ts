@@ -3,18 +3,23 @@ import { createScene } from '../practice/scene';
 import { PRACTICE } from '../practice/script';
 import { openImages } from './images';
 import { joinRecordings } from './join';
-import { stillPicture } from './picture';
+import { type Picture, stillPicture } from './picture';
 import { independentReader, type Recording, type Source } from './recording';
 import { openVideoFile } from './video-file';
 
 function openPractice(seed: number): Recording {
   const paint = createScene(seed);
+  const read = async (frame: number): Promise<Picture> => {
+    // A decoder lets the thread hear of a newer seek between frames, and so must this.
+    await new Promise((resolve) => setTimeout(resolve));
+    return stillPicture(paint(frame));
+  };
   return {
     table: steadyTable(PRACTICE.frames, PRACTICE.rate),
     width: PRACTICE.width,
     height: PRACTICE.height,
     codec: 'drawn',
-    reader: () => independentReader(async (frame) => stillPicture(paint(frame))),
+    reader: () => independentReader(read),
     close: () => {},
   };
 }
