@@ -2,9 +2,16 @@ import { at } from '../case/arrays';
 import { reviewedSpans } from '../case/document';
 import { itemAt } from '../case/intervals';
 import { ABSENT, PHASE_LANE, runsOf } from '../case/lanes';
-import { CHOLECYSTECTOMY, CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS, findLabel, ofKind } from '../case/vocabulary';
+import {
+  CHOLECYSTECTOMY,
+  CHOLECYSTECTOMY_PHASES,
+  CHOLECYSTECTOMY_TOOLS,
+  findLabel,
+  nameKey,
+  ofKind,
+} from '../case/vocabulary';
 import { type Found, type FoundSpan, labelsNamedIn, type Reader, type Sheet, type Writer } from './model';
-import { bodyOf, columnOf, faultAt, findTable, frameIn, headingKey, type Row, writeTable } from './table';
+import { bodyOf, columnOf, faultAt, findTable, frameIn, type Row, writeTable } from './table';
 
 const STEP = 25;
 const FRAME = ['frame', 'frames', 'framenumber', 'frameno', 'frameindex', 'frameid'];
@@ -61,7 +68,7 @@ export const readFrameTable: Reader<string> = (text) => {
     .sort((a, b) => a.frame - b.frame);
   const others = header.cells
     .map((name, column) => ({ name, column }))
-    .filter(({ name, column }) => headingKey(name) && column !== frameColumn && column !== phaseColumn);
+    .filter(({ name, column }) => nameKey(name) && column !== frameColumn && column !== phaseColumn);
   // A column of remarks or times beside the tools is not a tool.
   const holdsFlags = (column: number): boolean =>
     rows.filter(({ cells }) => /^([01]([.,]\d+)?|x|yes|no|true|false)$/i.test(cells[column] ?? '')).length >=

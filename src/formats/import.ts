@@ -52,7 +52,7 @@ function framesOf(found: Found, { table, rate = found.rate }: ImportOptions): (s
   const frames = table.times.length;
   const edge = (place: number): number =>
     found.unit === 'frames'
-      ? Math.min(place, frames)
+      ? Math.max(0, Math.min(Math.round(place), frames))
       : nearestEdge(table, found.unit === 'ticks' ? place / (rate ?? 1) : place);
   return ({ start, end }) => {
     if (!(start <= end)) throw new Error(`It has a span from ${start} to ${end}, which ends before it starts.`);
@@ -171,22 +171,24 @@ export function importLabels(
     }
   }
 
-  const tools = ofKind(changed.labels, 'tool').map(({ id }) => id);
-  const silent = asRuns(union(silences), ABSENT, 'imported');
-  for (const lane of new Set([...tools, ...lanes.keys()])) {
+  return { document: layOver(changed, options.set, lanes, asRuns(union(silences), ABSENT, 'imported')), remarks };
+}
+
+/** `lanes` is what the files state, in any order; `silent` is where they imply that no other tool is in view. */
+function layOver(document: CaseDocument, set: string, lanes: ReadonlyMap<string, Run[]>, silent: Run[]): CaseDocument {
+  const tools = ofKind(document.labels, 'tool').map(({ id }) => id);
+  const over = (base: readonly Run[], top: readonly Run[]): Run[] => outside(base, top).concat(top).sort(byStart);
+  return [...new Set([...tools, ...lanes.keys()])].reduce((changed, lane) => {
     const runs = lanes.get(lane) ?? [];
     // Presence outweighs absence, as when two of a file's names map to one tool.
-    const shown = stack(runs.filter(({ value }) => value !== ABSENT));
-    const stated = outside(stack(runs.filter(({ value }) => value === ABSENT)), shown)
-      .concat(shown)
-      .sort(byStart);
+    const stated = over(
+      stack(runs.filter(({ value }) => value === ABSENT)),
+      stack(runs.filter(({ value }) => value !== ABSENT)),
+    );
+    const implied = tools.includes(lane) ? silent : [];
     // Silence about a tool that the files never name does not wipe out someone's labels of it.
-    const inferred = (base: readonly Run[]): Run[] =>
-      !tools.includes(lane) ? [] : outside(runs.length > 0 ? silent : outside(silent, base), stated);
-    changed = withLane(changed, options.set, lane, (base) => {
-      const top = inferred(base).concat(stated).sort(byStart);
-      return outside(base, top).concat(top).sort(byStart);
-    });
-  }
-  return { document: changed, remarks };
+    return withLane(changed, set, lane, (base) =>
+      runs.length > 0 ? over(base, over(implied, stated)) : over(implied, base),
+    );
+  }, document);
 }

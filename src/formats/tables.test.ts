@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FIRST_SET, newDocument } from '../case/document';
 import { steadyTable } from '../case/frame-table';
 import { convert } from '../testing/convert';
+import { importLabels } from './import';
 import { readLabelFile } from './read';
+import { documentSchema } from './schemas';
 
 const HEADER = 'kind,label,start_frame,end_frame,start_s,end_s\n';
 const CLEAN = `${HEADER}phase,Preparation,0,2000,0,80\ntool,SpecimenBag,38,1525,1.52,61\n`;
@@ -121,7 +124,7 @@ test('frames and seconds that disagree are refused, since either may be the edit
   await expect(convert([edited], 'csv')).rejects.toThrow('Line 3: frame 1525 is at 61 s, not 65 s');
 });
 
-test('a damaged file is read or refused in words, and never crashes a reader', async () => {
+test('a damaged file is read or refused in words, and never makes an unsound case', async () => {
   const samples = await Promise.all(
     ['csv', 'cvat', 'eaf', 'vtt', 'label-studio', 'cholec80-tool'].map((format) =>
       convert([`${HEADER}phase,Preparation,0,3,,\ntool,Hook,1,2,,`], format),
@@ -140,6 +143,19 @@ test('a damaged file is read or refused in words, and never crashes a reader', a
           (error) => error.cause,
         );
         expect(fault).not.toBeInstanceOf(TypeError);
+        if (fault) return;
+        const { parts } = await readLabelFile(new Blob([damaged]), 'labels');
+        const importing = async () =>
+          importLabels(newDocument(), parts, {
+            set: FIRST_SET,
+            table: steadyTable(9, 25),
+            rate: 25,
+            silenceIsAbsence: true,
+          });
+        await importing().then(
+          ({ document }) => documentSchema.parse(document),
+          (error) => expect(error).not.toBeInstanceOf(TypeError),
+        );
       },
     ),
     { seed: 1, numRuns: 600 },

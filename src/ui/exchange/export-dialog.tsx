@@ -29,6 +29,7 @@ export function ExportDialog({ current }: { current: OpenCase }): ReactElement {
                 `It holds the set "${activeSet(state).name}". Unreviewed proposals are ${included ? 'in it, as if accepted' : 'not in it'}.`,
               ]),
           ...caveats(CHOICES[target], sheetOf(state, current, included)),
+          'Only the case file keeps other sets, definitions, and whether a label was accepted or set by a person.',
         ];
   return (
     <Modal title="Export">
