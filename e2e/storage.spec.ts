@@ -78,8 +78,7 @@ test('full storage is reported at once, export still works, and saving catches u
   await expect(page.locator('.saved')).toHaveText('Not saved');
   expect(await rowsOf(page)).toContain('tool,Grasper,0,25');
   expect(String((await exported(page, 0)).buffer)).toContain('"first/Grasper"');
-  page.once('dialog', (question) => question.dismiss());
-  await toLibrary(page);
+  await Promise.all([page.waitForEvent('dialog').then((question) => question.dismiss()), toLibrary(page)]);
   await expect(page.locator('.picture')).toBeVisible();
 
   await devtools.send('Storage.overrideQuotaForOrigin', { origin });
