@@ -88,8 +88,10 @@ export function analysisWorker(page) {
 }
 
 export function trocar(...args) {
+  // Playwright sets this, and Node warns on standard error when NO_COLOR is set too.
+  const { FORCE_COLOR: _, ...env } = process.env;
   return new Promise((resolve) => {
-    execFile(process.execPath, ['dist/cli/trocar.js', ...args], { maxBuffer: 1e8 }, (error, stdout, stderr) => {
+    execFile(process.execPath, ['dist/cli/trocar.js', ...args], { maxBuffer: 1e8, env }, (error, stdout, stderr) => {
       const lines = stdout
         .split('\n')
         .filter(Boolean)
