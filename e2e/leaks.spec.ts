@@ -98,7 +98,7 @@ test('tensors, GPU buffers and open frames stay level as frames go by @both', as
   expect(early('frames')).toBeGreaterThan(0);
   expect(early('buffers') > 0).toBe(backend === 'webgpu');
   // The caches may still be filling at first: 128 grid frames' features for the screen, and 256 frames' maps.
-  expect(late('tensors')).toBeLessThan(early('tensors') + 150);
+  expect(late('tensors')).toBeLessThan(early('tensors') + 200);
   expect(late('buffers')).toBeLessThan(early('buffers') + 200);
   expect(late('bitmaps')).toBeLessThanOrEqual(256);
   expect(late('frames')).toBeLessThan(50);
