@@ -1,4 +1,5 @@
 import { at, countWhile } from './arrays';
+import type { Interval } from './intervals';
 
 /** When each frame appears, in seconds from frame 0, and when the last one ends. A frame is an index into it. */
 export interface FrameTable {
@@ -61,4 +62,8 @@ export function chooseFrames(table: FrameTable, every?: number): number[] {
 export function nearestEdge(table: FrameTable, time: number): number {
   const frame = frameAt(table, time);
   return time - timeOf(table, frame) + SLACK > timeOf(table, frame + 1) - time ? frame + 1 : frame;
+}
+
+export function secondsCovered(table: FrameTable, spans: readonly Interval[]): number {
+  return spans.reduce((sum, { start, end }) => sum + timeOf(table, end) - timeOf(table, start), 0);
 }

@@ -88,3 +88,8 @@ export function itemAt<Item extends Interval>(items: readonly Item[], frame: num
 export function frameCount(spans: readonly Interval[]): number {
   return spans.reduce((sum, { start, end }) => sum + end - start, 0);
 }
+
+/** `top`, with what of `base` it leaves uncovered. Nothing is joined. */
+export function over<Item extends Interval>(base: readonly Item[], top: readonly Item[]): Item[] {
+  return outside(base, top).concat(top).sort(byStart);
+}

@@ -1,5 +1,5 @@
 /** What a person can do to one lane. Each returns the new runs. */
-import { frameCount, gaps, type Interval, itemAt, outside, overlapping, within } from './intervals';
+import { frameCount, gaps, type Interval, itemAt, outside, over, overlapping, within } from './intervals';
 import { ABSENT, asRuns, overlay, PHASE_LANE, present, type Run, UNSURE_LANE } from './lanes';
 
 type Runs = readonly Run[];
@@ -21,8 +21,7 @@ export function erase(runs: Runs, lane: string, span: Interval): Runs {
 
 /** Moves or resizes an interval, or a proposal, which thereby becomes a decision. It trims what it lands on. */
 export function reshape(runs: Runs, lane: string, from: Interval & { value: string }, to: Interval): Runs {
-  const rest = outside(erase(runs, lane, from), [to]);
-  return rest.concat(asRuns([to], from.value, 'set')).sort((a, b) => a.start - b.start);
+  return over(erase(runs, lane, from), asRuns([to], from.value, 'set'));
 }
 
 /** Cuts the interval at `frame` in two, the second part starting there. */

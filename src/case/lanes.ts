@@ -1,5 +1,5 @@
 import { remembered } from './arrays';
-import { byStart, type Interval, outside } from './intervals';
+import { type Interval, over } from './intervals';
 
 /** How a decision came about: a proposal accepted, set by a person, read from a file, or chosen in a comparison. */
 export const ORIGINS = ['accepted', 'set', 'imported', 'settled'] as const;
@@ -40,7 +40,7 @@ export function overlay(base: readonly Run[], top: readonly Run[]): Run[] {
   const isNew = new Set(top);
   const runs: Run[] = [];
   let afterNew = false;
-  for (const run of outside(base, top).concat(top).sort(byStart)) {
+  for (const run of over(base, top)) {
     const last = runs.at(-1);
     const joins =
       last?.end === run.start && last.value === run.value && last.origin === run.origin && (afterNew || isNew.has(run));

@@ -87,6 +87,8 @@ export function findLabel(labels: readonly Label[], name: string): Label | undef
   return labels.find((label) => nameKey(label.name) === key) ?? labels.find((label) => nameKey(label.id) === key);
 }
 
+export const isMarker = (name: string): boolean => Object.hasOwn(MARKERS, nameKey(name));
+
 export function ofKind(labels: readonly Label[], kind: LabelKind): Label[] {
   return labels.filter((label) => label.kind === kind);
 }
@@ -100,7 +102,7 @@ export function checkName(name: string, others: readonly Label[]): void {
   const key = nameKey(name);
   if (key === '') throw new Error('A label needs a name.');
   if (name.length > MAX_NAME_LENGTH) throw new Error(`A label's name can have ${MAX_NAME_LENGTH} characters at most.`);
-  if (Object.hasOwn(MARKERS, key)) throw new Error(`"${name}" is kept for marking spans in files.`);
+  if (isMarker(name)) throw new Error(`"${name}" is kept for marking spans in files.`);
   if (others.some((label) => nameKey(label.name) === key))
     throw new Error(`There is a label called "${name}" already.`);
   if (others.length >= MAX_LABELS) throw new Error(`A case can have ${MAX_LABELS} labels at most.`);

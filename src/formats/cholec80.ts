@@ -1,5 +1,6 @@
 import { at } from '../case/arrays';
 import { reviewedSpans } from '../case/document';
+import { chooseFrames } from '../case/frame-table';
 import { itemAt } from '../case/intervals';
 import { ABSENT, PHASE_LANE, runsOf } from '../case/lanes';
 import {
@@ -10,7 +11,7 @@ import {
   nameKey,
   ofKind,
 } from '../case/vocabulary';
-import { type Found, type FoundSpan, labelsNamedIn, type Reader, type Sheet, type Writer } from './model';
+import { type Found, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
 import { bodyOf, columnOf, faultAt, findTable, frameIn, type Row, writeTable } from './table';
 
 const STEP = 25;
@@ -117,13 +118,10 @@ export const readFrameTable: Reader<string> = (text) => {
   return [{ unit: 'frames', labels, spans, explicit: true, remarks }];
 };
 
-const sampledFrames = ({ table }: Sheet): number[] =>
-  Array.from({ length: Math.ceil(table.times.length / STEP) }, (_, row) => row * STEP);
-
 export const writeToolTable: Writer = (sheet) => {
   const tools = ofKind(sheet.labels, 'tool');
   const reviewed = reviewedSpans(sheet.labels, sheet.lanes);
-  const rows = sampledFrames(sheet)
+  const rows = chooseFrames(sheet.table, STEP)
     .filter((frame) => itemAt(reviewed, frame))
     .map((frame) => [
       frame,
@@ -133,7 +131,7 @@ export const writeToolTable: Writer = (sheet) => {
 };
 
 export const writePhaseTable: Writer = (sheet) => {
-  const rows = sampledFrames(sheet).flatMap((frame) => {
+  const rows = chooseFrames(sheet.table, STEP).flatMap((frame) => {
     const value = itemAt(runsOf(sheet.lanes, PHASE_LANE), frame)?.value;
     const phase = sheet.labels.find(({ id }) => id === value);
     return phase ? [[frame, phase.name]] : [];
@@ -146,7 +144,7 @@ export const writePredictions: Writer = (sheet) => {
   const { proposals, labels } = sheet;
   if (!proposals) return writeToolTable(sheet);
   const tools = proposals.toolsIn(labels);
-  const rows = sampledFrames(sheet).flatMap((frame) => {
+  const rows = chooseFrames(sheet.table, STEP).flatMap((frame) => {
     const slot = proposals.grid.slotOf(frame);
     return proposals.analysis.analysed[slot]
       ? [[frame, ...tools.map(({ scores }) => Number(at(scores, slot).toFixed(4)))]]

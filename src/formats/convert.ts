@@ -81,7 +81,7 @@ export function caseFromFiles(files: readonly LabelFile[], { fps, part, video }:
   const rate = fps ?? founds.find((found) => found.rate)?.rate;
   if (!known && !rate) remarks.push(`Taken to be ${USUAL_RATE} fps; --fps or --video says otherwise.`);
   const table = known?.table ?? impliedTable(founds, rate ?? USUAL_RATE);
-  for (const found of founds)
+  for (const found of founds.filter(({ frameTimes }) => frameTimes?.length))
     checkFrameTimes(found, known || fps ? table : impliedTable(founds, found.rate ?? USUAL_RATE));
 
   const set = stored?.document.sets[base?.file.parts.indexOf(base.found) ?? 0]?.id ?? FIRST_SET;

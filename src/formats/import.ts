@@ -1,10 +1,11 @@
 import { type CaseDocument, laneOf, withLane } from '../case/document';
 import { type FrameTable, nearestEdge, timeOf } from '../case/frame-table';
-import { byStart, gaps, type Interval, outside, union, within } from '../case/intervals';
+import { byStart, gaps, type Interval, over, union, within } from '../case/intervals';
 import { ABSENT, asRuns, overlay, type Run, UNSURE_LANE } from '../case/lanes';
 import {
   CHOLECYSTECTOMY,
   findLabel,
+  isMarker,
   type Label,
   type LabelKind,
   nameKey,
@@ -28,8 +29,6 @@ export interface ImportOptions {
   /** Whether time with no label, in a file that does not say, is reviewed and free of tools. */
   silenceIsAbsence: boolean;
 }
-
-const isMarker = (name: string): boolean => ['unreviewed', 'unsure'].includes(nameKey(name));
 
 /** Each name once, with the most that the files say of it. */
 export function distinctLabels(founds: readonly Found[]): FoundLabel[] {
@@ -79,10 +78,7 @@ function stack(runs: Run[]): Run[] {
   for (const run of runs.sort(byStart)) {
     const touched = stacked.splice(stacked.findLastIndex(({ end }) => end < run.start) + 1);
     // Runs that come with their own origin are from a case file, and keep their splits.
-    for (const piece of run.origin === 'imported'
-      ? overlay(touched, [run])
-      : outside(touched, [run]).concat(run).sort(byStart))
-      stacked.push(piece);
+    for (const piece of run.origin === 'imported' ? overlay(touched, [run]) : over(touched, [run])) stacked.push(piece);
   }
   return stacked;
 }
@@ -177,7 +173,6 @@ export function importLabels(
 /** `lanes` is what the files state, in any order; `silent` is where they imply that no other tool is in view. */
 function layOver(document: CaseDocument, set: string, lanes: ReadonlyMap<string, Run[]>, silent: Run[]): CaseDocument {
   const tools = ofKind(document.labels, 'tool').map(({ id }) => id);
-  const over = (base: readonly Run[], top: readonly Run[]): Run[] => outside(base, top).concat(top).sort(byStart);
   return [...new Set([...tools, ...lanes.keys()])].reduce((changed, lane) => {
     const runs = lanes.get(lane) ?? [];
     // Presence outweighs absence, as when two of a file's names map to one tool.

@@ -13,7 +13,7 @@ export interface FoundLabel {
   definition?: string;
 }
 
-/** In the file's unit. A span that ends where it starts is one frame, and one that ends at Infinity runs to the end. */
+/** In the file's unit. A span that ends where it starts is one frame. */
 export interface FoundSpan extends Interval {
   name: string;
   origin?: Origin;

@@ -1,5 +1,5 @@
 import { laneOf, reviewedSpans } from '../case/document';
-import { gaps, type Interval, union } from '../case/intervals';
+import { byStart, gaps, type Interval, union } from '../case/intervals';
 import { runsOf, UNSURE_LANE } from '../case/lanes';
 import { type Label, type LabelKind, MARKERS, ofKind } from '../case/vocabulary';
 import type { Sheet } from './model';
@@ -36,5 +36,5 @@ export function tracksOf(sheet: Sheet): Track[] {
 export function flatten(tracks: readonly Track[]): (Interval & Omit<Track, 'intervals'>)[] {
   return tracks
     .flatMap(({ intervals, ...track }) => intervals.map((interval) => ({ ...track, ...interval })))
-    .sort((a, b) => a.start - b.start);
+    .sort(byStart);
 }

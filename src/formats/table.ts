@@ -73,6 +73,11 @@ export function frameIn({ line, cells }: Row, column: number): number {
   return Number(plain);
 }
 
+/** From s, m:ss or h:mm:ss, with a decimal point. */
+export function clockSeconds(time: string): number {
+  return time.split(':').reduce((seconds, part) => 60 * seconds + Number(part), 0);
+}
+
 /** Seconds, with a decimal point or comma, or m:ss or h:mm:ss. */
 export function secondsIn({ line, cells }: Row, column: number, { delimiter }: Table): number {
   const cell = cells[column] ?? '';
@@ -90,7 +95,7 @@ export function secondsIn({ line, cells }: Row, column: number, { delimiter }: T
   if (!/^(\d+(:[0-5]?\d){0,2}(\.\d*)?|\.\d+|\d+(\.\d+)?e[+-]?\d+)$/i.test(plain)) {
     throw faultAt(line, `"${cell}" is not a time. Write seconds, or h:mm:ss.`);
   }
-  return plain.split(':').reduce((seconds, part) => 60 * seconds + Number(part), 0);
+  return clockSeconds(plain);
 }
 
 export function writeTable(rows: (string | number)[][], delimiter: string): string {

@@ -2,16 +2,12 @@ import { decodeHTML } from 'entities';
 import { timeOf } from '../case/frame-table';
 import { type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
 import { flatten, tracksOf } from './sheet';
-import { faultAt } from './table';
+import { clockSeconds, faultAt } from './table';
 import { escapeMarkup } from './xml';
 
 const TIMING = /^\s*((?:\d+:)?\d\d?:\d\d(?:[.,]\d+)?)\s*-->\s*((?:\d+:)?\d\d?:\d\d(?:[.,]\d+)?)(?:\s|$)/;
 
-const secondsOf = (time: string): number =>
-  time
-    .replace(',', '.')
-    .split(':')
-    .reduce((sum, part) => 60 * sum + Number(part), 0);
+const secondsOf = (time: string): number => clockSeconds(time.replace(',', '.'));
 
 /** A cue is a phase, named by its text. */
 export const readWebVtt: Reader<string> = (text) => {

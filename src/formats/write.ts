@@ -1,4 +1,4 @@
-import { timeOf } from '../case/frame-table';
+import { secondsCovered } from '../case/frame-table';
 import { accept } from '../case/lane-edits';
 import { runsOf, UNSURE_LANE } from '../case/lanes';
 import { ofKind } from '../case/vocabulary';
@@ -109,10 +109,7 @@ export function caveats(format: Omit<Format, 'write'>, sheet: Sheet): string[] {
     'unsure marks': runsOf(sheet.lanes, UNSURE_LANE).length > 0,
   };
   const lost = (Object.keys(held) as Content[]).filter((content) => held[content] && !format.holds.includes(content));
-  const seconds = unreviewedSpans(sheet).reduce(
-    (sum, { start, end }) => sum + timeOf(sheet.table, end) - timeOf(sheet.table, start),
-    0,
-  );
+  const seconds = secondsCovered(sheet.table, unreviewedSpans(sheet));
   return [
     lost.length > 0 && `It cannot hold this case's ${new Intl.ListFormat('en-GB').format(lost)}.`,
     !format.holds.some((content) => held[content]) &&

@@ -35,7 +35,7 @@ function openLabels(picked: readonly Picked[]): Promise<void> {
       if (!whole?.recording.fingerprint)
         throw new Error(`${name} holds labels. Open its recording first, or drop the two together.`);
       hint(
-        (await restoreCase(whole)).added
+        (await restoreCase(whole))
           ? `"${whole.title}" is now in the library.`
           : `"${whole.title}" is in the library already.`,
       );

@@ -18,24 +18,18 @@ export async function caseFileOf(id: string): Promise<CaseFile> {
   };
 }
 
-/** Adds a case file to the library and gives its id. It never replaces a case: one that differs is added beside it. */
-export async function restoreCase({
-  title,
-  recording,
-  table,
-  document,
-  analyses,
-}: CaseFile): Promise<{ id: string; added: boolean }> {
+/** Says whether the case file was new to the library. It never replaces a case: one that differs is added beside it. */
+export async function restoreCase({ title, recording, table, document, analyses }: CaseFile): Promise<boolean> {
   const siblings = await casesOfRecording(recording.fingerprint);
   for (const { id } of siblings) {
     const stored = await loadCase(id).catch(() => undefined);
-    if (stored && splicesBetween(stored.history.document, document).length === 0) return { id, added: false };
+    if (stored && splicesBetween(stored.history.document, document).length === 0) return false;
   }
   const made = newCase(siblings.length > 0 ? `${title} (restored)` : title, recording, table, document);
   // Dated before its siblings, so that opening the recording still leads to the case being worked on.
   made.summary.openedAt = Math.min(made.summary.openedAt, ...siblings.map(({ openedAt }) => openedAt - 1));
   await addCase(made, analyses);
-  return { id: made.summary.id, added: true };
+  return true;
 }
 
 export interface Progress {
@@ -87,7 +81,7 @@ export async function restore(
       };
       const { whole } = await readLabelFile(new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']), wanted);
       if (!whole) throw new Error(`${wanted} is not a case file.`);
-      outcome[(await restoreCase(whole)).added ? 'added' : 'present']++;
+      outcome[(await restoreCase(whole)) ? 'added' : 'present']++;
     } catch (error) {
       outcome.faults.push(storageFault(error));
     }

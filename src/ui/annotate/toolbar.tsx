@@ -14,7 +14,7 @@ import {
 } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import { lanesOf, reviewedSpans } from '../../case/document';
-import { timeOf } from '../../case/frame-table';
+import { secondsCovered } from '../../case/frame-table';
 import { gaps } from '../../case/intervals';
 import { COMMANDS } from '../../state/commands';
 import { activeSet, isBlind } from '../../state/selectors';
@@ -26,11 +26,7 @@ function Reviewed({ current: { table } }: { current: OpenCase }): ReactElement {
   const document = useApp((state) => state.history.document);
   const set = useApp((state) => activeSet(state).id);
   const left = useMemo(
-    () =>
-      gaps(reviewedSpans(document.labels, lanesOf(document, set)), table.times.length).reduce(
-        (sum, { start, end }) => sum + timeOf(table, end) - timeOf(table, start),
-        0,
-      ),
+    () => secondsCovered(table, gaps(reviewedSpans(document.labels, lanesOf(document, set)), table.times.length)),
     [document, set, table],
   );
   const share = 1 - left / table.duration;
