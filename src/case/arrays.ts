@@ -25,3 +25,19 @@ export function remembered<List extends object, Derived>(derive: (list: List) =>
     return known.get(list) as Derived;
   };
 }
+
+/** Items by their key, in order of first appearance. */
+export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Up to `count` items, each as likely as another, in their own order. */
+export function sampleOf<Item>(items: readonly Item[], count: number, random: () => number): Item[] {
+  let wanted = count;
+  return items.filter((_, index) => random() * (items.length - index) < wanted && wanted-- > 0);
+}

@@ -24,6 +24,8 @@ export function hardSwish(input: tf.Tensor4D): tf.Tensor4D {
 /** Runs `convolve` with an activation: inside the kernel where it can, and otherwise after it. */
 export function activated(activation: Activation, convolve: (fused: tf.fused.Activation) => tf.Tensor4D): tf.Tensor4D {
   const kernel: FusesHardSwish = tf.getKernel(tf.FusedConv2D, tf.getBackend());
-  if (activation !== 'hardswish' || kernel.fusesHardSwish) return convolve(activation as tf.fused.Activation);
+  // A fused activation's gradient needs the value before it, which the kernel does not keep.
+  const fuses = kernel.fusesHardSwish && !tf.engine().isTapeOn();
+  if (activation !== 'hardswish' || fuses) return convolve(activation as tf.fused.Activation);
   return tf.tidy(() => hardSwish(convolve('linear')));
 }

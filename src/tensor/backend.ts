@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import '@tensorflow/tfjs-backend-webgpu';
 import type { BackendChoice, Compute } from './compute';
-import { startWasm } from './wasm';
+import { startWasm } from './wasm/start';
 import { useOwnKernels } from './webgpu/kernels';
 
 // One decoder and one head can feed no more than this, and each core holds a copy of the weights.
@@ -31,4 +31,15 @@ export async function startBackend(choice: BackendChoice): Promise<Compute> {
 /** Settles when the GPU in use is lost, to a driver reset or the like. */
 export function deviceLost(): Promise<unknown> {
   return (tf.backend() as WebGPUBackend).device.lost;
+}
+
+/** Rejects if the GPU refuses a buffer. Work would otherwise go on in silence, with zeros for results. */
+export function outOfGpuMemory(): Promise<never> {
+  return new Promise((_, reject) => {
+    if (tf.getBackend() !== 'webgpu') return;
+    (tf.backend() as WebGPUBackend).device.addEventListener('uncapturederror', ({ error }) => {
+      if (error instanceof GPUOutOfMemoryError || /limit/.test(error.message))
+        reject(new Error('The GPU is out of memory.'));
+    });
+  });
 }

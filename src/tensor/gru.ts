@@ -1,4 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { randomMatrix, vectorOf } from './dense';
+import type { StoredTensor } from './safetensors';
+import type { Weights } from './weights';
 
 /** PyTorch's GRU, transposed. The columns are the reset, update and candidate gates, in that order. */
 export type GruWeights = {
@@ -7,6 +10,31 @@ export type GruWeights = {
   state: tf.Tensor2D;
   stateBias: tf.Tensor1D;
 };
+
+/** `suffix` is "_reverse" for the backward half of a bidirectional layer. */
+export function loadGru(weights: Weights, name: string, suffix = ''): GruWeights {
+  return {
+    input: weights.get(`${name}.weight_ih_l0${suffix}`),
+    inputBias: weights.get(`${name}.bias_ih_l0${suffix}`),
+    state: weights.get(`${name}.weight_hh_l0${suffix}`),
+    stateBias: weights.get(`${name}.bias_hh_l0${suffix}`),
+  };
+}
+
+export function newGru(
+  name: string,
+  inputs: number,
+  units: number,
+  random: () => number,
+  suffix = '',
+): [string, StoredTensor][] {
+  return [
+    [`${name}.weight_ih_l0${suffix}`, randomMatrix(3 * units, inputs, random)],
+    [`${name}.bias_ih_l0${suffix}`, vectorOf(3 * units)],
+    [`${name}.weight_hh_l0${suffix}`, randomMatrix(3 * units, units, random)],
+    [`${name}.bias_hh_l0${suffix}`, vectorOf(3 * units)],
+  ];
+}
 
 /** The part of a step that needs no state, so it can be cached. [batch, features] → [batch, 3 × units] */
 export function gruInput(weights: GruWeights, features: tf.Tensor2D): tf.Tensor2D {

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import '@tensorflow/tfjs-backend-wasm';
+import { replaceWasmKernel } from './heap';
 
 /** wasm's matMul is 12 to 30 times slower with a transpose flag, which every gradient sets. This transposes first. */
-export function registerWasmMatMul(): void {
+export function registerMatMul(): void {
   const stock = tf.getKernel(tf.BatchMatMul, 'wasm');
   const kernelFunc: tf.KernelFunc = ({ inputs, attrs, backend }) => {
     const made: tf.TensorInfo[] = [];
@@ -22,6 +23,5 @@ export function registerWasmMatMul(): void {
     for (const { dataId } of made) (backend as tf.KernelBackend).disposeData(dataId);
     return product;
   };
-  tf.unregisterKernel(tf.BatchMatMul, 'wasm');
-  tf.registerKernel({ ...stock, kernelFunc });
+  replaceWasmKernel(tf.BatchMatMul, kernelFunc);
 }
