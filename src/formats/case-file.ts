@@ -36,6 +36,7 @@ const schema = z
       z.object({
         model: z.string(),
         analysed: flags,
+        unfamiliar: z.int().nonnegative().default(0),
         tools: z.array(
           z.object({
             name: z.string(),
@@ -75,8 +76,9 @@ export function readCaseFile(json: object): CaseFile | undefined {
 }
 
 export function writeCaseFile({ title, recording, table, document, analyses }: CaseFile): string {
-  const stored = analyses.map(({ model, analysed, tools }) => ({
+  const stored = analyses.map(({ model, analysed, unfamiliar, tools }) => ({
     model,
+    unfamiliar,
     analysed: analysed.join(''),
     tools: tools.map(({ name, present, scores }) => ({
       name,

@@ -16,7 +16,7 @@ export const IMAGE_FOLDER: Omit<Format, 'write'> = {
     'It has a JPEG a second, leaving out unsure spans, and labels.csv. The pictures are as recorded, with any burned-in text.',
 };
 
-export const imageName = (frame: number): string => `${String(frame).padStart(6, '0')}.jpg`;
+export const imageName = (frame: number, ending = 'jpg'): string => `${String(frame).padStart(6, '0')}.${ending}`;
 
 /** The frames that are fit to train on, a second apart, and the table of their labels. */
 export function labelledFrames({ labels, lanes, table }: Sheet): { frames: number[]; csv: string } {

@@ -1,3 +1,4 @@
+import { grouped } from '../case/arrays';
 import type { Note } from '../case/document';
 import type { FrameTable } from '../case/frame-table';
 import type { Interval } from '../case/intervals';
@@ -66,10 +67,6 @@ export function labelsNamedIn(spans: readonly FoundSpan[]): FoundLabel[] {
 
 /** Items by the part that they belong to, in order of first appearance. */
 export function byPart<Item>(items: readonly Item[], partOf: (item: Item) => string): [part: string, items: Item[]][] {
-  const parts = new Map<string, Item[]>();
-  for (const item of items) {
-    const part = partOf(item);
-    if (!parts.get(part)?.push(item)) parts.set(part, [item]);
-  }
+  const parts = grouped(items, partOf);
   return parts.size > 0 ? [...parts] : [['', []]];
 }

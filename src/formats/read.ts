@@ -4,6 +4,7 @@ import { messageOf } from '../case/errors';
 import { readBorisEvents, readBorisProject } from './boris';
 import { type CaseFile, readCaseFile, setsIn } from './case-file';
 import { readFrameTable } from './cholec80';
+import { readCholecT50 } from './cholect50';
 import { readCoco } from './coco';
 import { readCvat } from './cvat';
 import { readElan } from './elan';
@@ -14,7 +15,8 @@ import { faultOf } from './schemas';
 import { readWebVtt } from './webvtt';
 
 const MAX_LABEL_BYTES = 400_000_000;
-export const LABEL_FILE = /\.(txt|tsv|csv|xml|json|eaf|vtt|boris|trocar)$/i;
+export const LABEL_ENDINGS = '.txt,.tsv,.csv,.xml,.json,.eaf,.vtt,.boris,.trocar';
+export const LABEL_FILE = new RegExp(`\\.(${LABEL_ENDINGS.replaceAll('.', '').replaceAll(',', '|')})$`, 'i');
 
 export interface LabelFile {
   name: string;
@@ -26,6 +28,7 @@ export interface LabelFile {
 
 const XML_READERS: Record<string, Reader<XmlElement>> = { CVAT: readCvat, ELAN: readElan };
 const JSON_READERS: Record<string, Reader<object>> = {
+  CholecT50: readCholecT50,
   COCO: readCoco,
   'BORIS project': readBorisProject,
   'Label Studio': readLabelStudio,
