@@ -1,3 +1,4 @@
+import { at } from './arrays';
 import type { FrameTable } from './frame-table';
 import { Grid } from './grid';
 import type { Interval } from './intervals';
@@ -9,15 +10,20 @@ export interface SlotResult {
   slot: number;
   scores: number[];
   present: boolean[];
+  unfamiliar?: boolean;
 }
 
 /** A model's results over a case's grid, as they are stored. */
 export interface Analysis {
   /** For each slot, 1 once it has a result. */
   analysed: Uint8Array;
+  /** How many of those are unlike the pictures that the model was trained on. */
+  unfamiliar: number;
   /** For each of the model's tools, a value a slot. */
   tools: { name: string; scores: Float32Array; present: Uint8Array }[];
 }
+
+const LEAST_UNFAMILIAR = 25;
 
 /** What a model says of each grid frame of a case. It can be rebuilt, and is nobody's decision. */
 export class Proposals {
@@ -36,6 +42,7 @@ export class Proposals {
       ? stored
       : {
           analysed: new Uint8Array(slots),
+          unfamiliar: 0,
           tools: tools.map((name) => ({ name, scores: new Float32Array(slots), present: new Uint8Array(slots) })),
         };
     this.count = this.analysis.analysed.reduce((sum, done) => sum + done, 0);
@@ -45,8 +52,23 @@ export class Proposals {
     return this.count / this.grid.frames.length;
   }
 
-  add({ slot, scores, present }: SlotResult): void {
+  /** Whether most of what is analysed, and five seconds at least, is unlike the model's training. */
+  get isUnfamiliar(): boolean {
+    return this.analysis.unfamiliar > Math.max(this.count / 2, Math.min(LEAST_UNFAMILIAR, this.grid.frames.length) - 1);
+  }
+
+  resultAt(slot: number): SlotResult {
+    const { tools } = this.analysis;
+    return {
+      slot,
+      scores: tools.map(({ scores }) => at(scores, slot)),
+      present: tools.map(({ present }) => present[slot] === 1),
+    };
+  }
+
+  add({ slot, scores, present, unfamiliar }: SlotResult): void {
     if (!this.analysis.analysed[slot]) this.count++;
+    if (!this.analysis.analysed[slot] && unfamiliar) this.analysis.unfamiliar++;
     this.analysis.analysed[slot] = 1;
     this.cached = undefined;
     this.analysis.tools.forEach((tool, index) => {

@@ -5,8 +5,14 @@ export type Area = [left: number, top: number, right: number, bottom: number];
 export interface Reading {
   /** FC1's confidences. */
   scores: number[];
-  /** FC2's decision. */
+  /** The decision: FC2's, and then the smoother's. */
   present: boolean[];
+  /** The model was not trained on this combination of tools. */
+  rare: boolean;
+  /** The picture is unlike those that it was trained on. */
+  unfamiliar: boolean;
+  /** The CNN's features, which only the analysis worker sees. */
+  pooled?: Float32Array;
   peaks: Point[];
   /** The content area, which the maps cover. */
   area: Area;
@@ -18,4 +24,13 @@ export interface FrameReading extends Reading {
   frame: number;
   /** Some of the window's earlier frames were skipped to keep up. */
   provisional: boolean;
+  /** The smoother did without the seconds before, which are not analysed yet. */
+  afresh?: boolean;
+}
+
+/** What training needs of a frame, if the CNN is not to change. */
+export interface FrameFeatures {
+  frame: number;
+  pooled: Float32Array;
+  black: boolean;
 }

@@ -1,11 +1,14 @@
 import { at } from '../case/arrays';
 import { messageOf } from '../case/errors';
-import { Grid } from '../case/grid';
-import type { SlotResult } from '../case/proposals';
-import type { FrameReading } from '../case/reading';
+import type { Grid } from '../case/grid';
+import type { Proposals, SlotResult } from '../case/proposals';
+import type { FrameFeatures, FrameReading } from '../case/reading';
 import type { Picture } from '../video/picture';
 import type { Recording } from '../video/recording';
+import { CaseDecisions } from './case-decisions';
+import { isBlack } from './decision';
 import { type Engine, URGENCY } from './engine';
+import type { Network } from './network';
 import { type ReadOptions, Sequence } from './sequence';
 
 export interface AnalysisEvents {
@@ -27,7 +30,9 @@ export class CaseAnalysis {
   private readonly onScreen: Sequence;
   private readonly wholeCase: Sequence;
   private readonly reporting: ReturnType<typeof setInterval>;
+  private readonly decisions: CaseDecisions;
   private unreported: SlotResult[] = [];
+  private unkept: FrameFeatures[] = [];
   private tally = { frames: 0, since: performance.now() };
   private screenRequests = 0;
   private screenQuietSince = 0;
@@ -37,10 +42,13 @@ export class CaseAnalysis {
   constructor(
     private readonly engine: Engine,
     private readonly recording: Recording,
-    private readonly done: Uint8Array,
+    private readonly proposals: Proposals,
     private readonly events: AnalysisEvents,
+    /** Is given the grid frames' features, so that quick training need not find them again. */
+    private readonly keep: (features: FrameFeatures[]) => void,
   ) {
-    this.grid = new Grid(recording.table);
+    this.grid = proposals.grid;
+    this.decisions = new CaseDecisions(recording.table, proposals);
     this.onScreen = new Sequence(recording, this.grid);
     this.wholeCase = new Sequence(recording, this.grid);
     this.reporting = setInterval(() => this.report(), REPORT_MS);
@@ -50,7 +58,12 @@ export class CaseAnalysis {
   async explain(frame: number, picture: Picture, hurry: boolean): Promise<FrameReading> {
     this.screenRequests++;
     try {
-      return await this.read(URGENCY.onScreen, this.onScreen, frame, { picture, hurry, withMaps: true });
+      return await this.run(URGENCY.onScreen, async (network) =>
+        this.decisions.forScreen(
+          network,
+          await this.read(network, this.onScreen, frame, { picture, hurry, withMaps: true }),
+        ),
+      );
     } finally {
       picture.pixels.close();
       this.screenRequests--;
@@ -63,7 +76,7 @@ export class CaseAnalysis {
     this.sweeping?.abort();
     this.sweeping = on ? new AbortController() : undefined;
     if (!this.sweeping) return;
-    const slots = this.done.keys();
+    const slots = this.grid.frames.keys();
     for (let lane = 0; lane < this.engine.lanes; lane++) void this.sweep(slots, QUIET_MS[lane] ?? 0, this.sweeping);
   }
 
@@ -73,6 +86,7 @@ export class CaseAnalysis {
     clearInterval(this.reporting);
     await this.engine.alone(() => {
       for (const part of [this.onScreen, this.wholeCase, this.recording]) part.close();
+      this.decisions.dispose();
     });
   }
 
@@ -83,9 +97,10 @@ export class CaseAnalysis {
         do await sleep(screenIsBusy() ? quietMs : 0);
         while (quietMs > 0 && screenIsBusy());
         let slot = slots.next().value;
-        while (slot !== undefined && this.done[slot]) slot = slots.next().value;
+        while (slot !== undefined && this.proposals.analysis.analysed[slot]) slot = slots.next().value;
         if (slot === undefined || sweeping.signal.aborted) return;
-        await this.read(URGENCY.wholeCase, this.wholeCase, at(this.grid.frames, slot), {});
+        const frame = at(this.grid.frames, slot);
+        await this.run(URGENCY.wholeCase, (network) => this.read(network, this.wholeCase, frame, {}));
       }
     } catch (error) {
       if (!sweeping.signal.aborted) this.events.failed(messageOf(error));
@@ -93,24 +108,42 @@ export class CaseAnalysis {
     }
   }
 
-  private async read(urgency: number, sequence: Sequence, frame: number, options: ReadOptions): Promise<FrameReading> {
-    const reading = await this.engine.run(urgency, (network) => {
+  private run<Result>(urgency: number, job: (network: Network) => Promise<Result>): Promise<Result> {
+    return this.engine.run(urgency, (network) => {
       if (this.closed) throw new Error('The recording was closed.');
-      return sequence.read(network, frame, options);
+      return job(network);
     });
+  }
+
+  private async read(network: Network, sequence: Sequence, frame: number, options: ReadOptions): Promise<FrameReading> {
+    const { pooled, ...reading } = await sequence.read(network, frame, options);
+    const { scores, present, unfamiliar } = reading;
     const slot = this.grid.slotOf(frame);
     this.tally.frames++;
-    if (this.grid.has(frame) && !reading.provisional && !this.done[slot]) {
-      this.done[slot] = 1;
-      this.unreported.push({ slot, scores: reading.scores, present: reading.present });
-    }
+    if (!this.grid.has(frame) || reading.provisional || this.proposals.analysis.analysed[slot]) return reading;
+    const result = { slot, scores, present, unfamiliar };
+    this.proposals.add(result);
+    this.unreported.push(result);
+    if (pooled) this.unkept.push({ frame, pooled, black: isBlack(scores) });
+    if (this.proposals.share === 1) this.finish();
     return reading;
   }
 
+  private finish(): void {
+    this.run(URGENCY.wholeCase, async (network) => {
+      for (const result of await this.decisions.finish(network)) this.unreported.push(result);
+      this.report();
+    }).catch((error: unknown) => this.closed || this.events.failed(messageOf(error)));
+  }
+
   private report(): void {
+    // The last results wait for the smoother, so that a complete analysis is never stored without it.
+    if (this.proposals.share === 1 && !this.decisions.finished) return;
     const now = performance.now();
     this.events.progressed(this.unreported, (1000 * this.tally.frames) / (now - this.tally.since));
+    if (this.unkept.length > 0) this.keep(this.unkept);
     this.unreported = [];
+    this.unkept = [];
     this.tally = { frames: 0, since: now };
   }
 }

@@ -1,9 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
 import PQueue from 'p-queue';
+import type { Compute } from '../tensor/compute';
 import { type Owned, own } from '../tensor/owned';
 import type { StoredTensor } from '../tensor/safetensors';
+import { Weights, withPrefix } from '../tensor/weights';
 import { BACKBONES } from './backbones';
-import { type ModelFile, weightsOf } from './model-file';
+import { BACKBONE } from './backbones/layers';
+import type { ModelFile } from './model-file';
 
 /** A model's backbone, wherever it runs. [pictures, size, size, 3] → [pictures, height, width, channels] */
 export interface Cnn extends Owned {
@@ -19,7 +22,7 @@ export interface CnnHelper extends Owned {
 /** On this thread's own backend. */
 export function localCnn({ description, tensors }: ModelFile): Cnn {
   return own(() => {
-    const backbone = BACKBONES[description.backbone].build(weightsOf(tensors, 'backbone.'));
+    const backbone = BACKBONES[description.backbone].build(new Weights(tensors));
     return { run: async (input: tf.Tensor4D) => tf.tidy(() => backbone(input)) };
   });
 }
@@ -28,7 +31,8 @@ export function localCnn({ description, tensors }: ModelFile): Cnn {
  * A frame to each core. tfjs's own threads share out each layer instead, and wait for one another so often that on a
  * busy machine they are slower than one; they also need headers that plain hosts do not send.
  */
-export async function pooledCnn(model: ModelFile, helpers: CnnHelper[]): Promise<Cnn> {
+async function pooledCnn({ description, tensors }: ModelFile, helpers: CnnHelper[]): Promise<Cnn> {
+  const model = { description, tensors: withPrefix(tensors, BACKBONE) };
   const dispose = (): void => {
     for (const helper of helpers) helper.dispose();
   };
@@ -46,4 +50,10 @@ export async function pooledCnn(model: ModelFile, helpers: CnnHelper[]): Promise
     return tf.tensor<tf.Rank>(values, shape) as tf.Tensor4D;
   };
   return { run: (input) => queue.add(() => run(input)), dispose };
+}
+
+export async function startCnn(model: ModelFile, compute: Compute, startHelper: () => CnnHelper): Promise<Cnn> {
+  return compute.backend === 'wasm'
+    ? pooledCnn(model, Array.from({ length: compute.cores }, startHelper))
+    : localCnn(model);
 }

@@ -3,9 +3,10 @@ import PQueue from 'p-queue';
 import { fillWindow } from '../case/grid';
 import { deviceLost, startBackend } from '../tensor/backend';
 import type { BackendChoice, Compute } from '../tensor/compute';
-import { type CnnHelper, localCnn, pooledCnn } from './cnn';
+import { type CnnHelper, startCnn } from './cnn';
 import type { ModelFile } from './model-file';
 import { Network } from './network';
+import { smootherLogits } from './smoother';
 
 /** Higher goes first. */
 export const URGENCY = { onScreen: 1, wholeCase: 0 } as const;
@@ -18,6 +19,8 @@ async function warmUp(network: Network): Promise<void> {
   try {
     const frame = await network.encode(network.prepare((_, { size }) => tf.zeros([size, size, 3])));
     await network.read(frame, fillWindow([], frame.features), false).finally(() => tf.dispose(frame));
+    for (const smoother of Object.values(network.smoothers))
+      if (smoother) tf.tidy(() => void smootherLogits(smoother, tf.zeros([1, 1, smoother.out.bias.size + 1])));
   } catch (cause) {
     throw cause instanceof DOMException ? cause : new Error('Its weights do not fit together.', { cause });
   }
@@ -106,11 +109,7 @@ export class Engine {
   }
 
   private async build(model: ModelFile): Promise<void> {
-    const { compute } = this;
-    const cnn =
-      compute?.backend === 'wasm'
-        ? await pooledCnn(model, Array.from({ length: compute.cores }, this.startHelper))
-        : localCnn(model);
+    const cnn = await startCnn(model, this.compute as Compute, this.startHelper);
     let network: Network | undefined;
     try {
       network = new Network(model, cnn);

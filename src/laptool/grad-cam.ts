@@ -1,17 +1,22 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Head, toolLogits } from './head';
+import type { Head } from './head';
 
 /**
  * Grad-CAM of every tool's logit on the window's last frame, before its ReLU.
  * Features are the map's mean, so the gradient is the same at every position and only the head needs a backward pass.
- * `map` is [positions, channels] and `input` is its `gruInput`. → [tools, positions]
+ * `map` is [positions, channels] and `input` is its projection. → [tools, positions]
  */
-export function gradCam(head: Head, state: tf.Tensor2D, input: tf.Tensor2D, map: tf.Tensor2D): tf.Tensor2D {
+export function gradCam(
+  head: Head,
+  logitsOf: (input: tf.Tensor2D) => tf.Tensor2D,
+  input: tf.Tensor2D,
+  map: tf.Tensor2D,
+): tf.Tensor2D {
   const tools = head.fc1.bias.size;
   // A copy of the input for each tool, each asked for its own logit, gives every gradient in one pass.
   const ownLogit = tf.eye(tools);
-  const byInput = tf.grad((copies) => toolLogits(head, state, copies as tf.Tensor2D))(input.tile([tools, 1]), ownLogit);
-  const channelWeights = head.gru.input.matMul(byInput, false, true).div(map.shape[0]);
+  const byInput = tf.grad((copies) => logitsOf(copies as tf.Tensor2D))(input.tile([tools, 1]), ownLogit);
+  const channelWeights = (head.gru?.input.matMul(byInput, false, true) ?? byInput.transpose()).div(map.shape[0]);
   return map.matMul(channelWeights).transpose() as tf.Tensor2D;
 }
 

@@ -1,52 +1,40 @@
-import * as tf from '@tensorflow/tfjs';
-import { type GruWeights, gruStep } from '../tensor/gru';
-import type { StoredTensor } from '../tensor/safetensors';
-import type { WeightSource } from './backbones/layers';
+import type * as tf from '@tensorflow/tfjs';
+import { at } from '../case/arrays';
+import { type Dense, dense, loadDense } from '../tensor/dense';
+import { type GruWeights, gruInput, gruRun, gruStep, loadGru } from '../tensor/gru';
+import type { Weights } from '../tensor/weights';
 
-export type Dense = { weight: tf.Tensor2D; bias: tf.Tensor1D };
+/** Everything after the CNN. The paper's CNN rows have no GRU, and the rows without "LP" no FC2. */
+export type Head = { gru?: GruWeights; fc1: Dense; fc2?: Dense };
 
-/** Everything after the CNN. */
-export type Head = { gru: GruWeights; fc1: Dense; fc2: Dense };
-
-/** FC1's logits for the window's last frame, given the state after the frames before it. → [batch, tools] */
-export function toolLogits({ gru, fc1 }: Head, state: tf.Tensor2D, input: tf.Tensor2D): tf.Tensor2D {
-  return gruStep(gru, state, input).matMul(fc1.weight).add(fc1.bias);
-}
-
-/** FC2, the label-power-set decision. [batch, tools] → [batch, superclasses] */
-export function superclassLogits({ fc2 }: Head, confidences: tf.Tensor2D): tf.Tensor2D {
-  return confidences.matMul(fc2.weight).add(fc2.bias);
-}
-
-// Files hold the names and the [out, in] layout of PyTorch's GRU and Linear.
-
-export function loadHead(weights: WeightSource): Head {
-  const load = <Loaded extends tf.Tensor>(name: string): Loaded =>
-    tf.tidy(() => tf.tensor(weights(name).values, weights(name).shape).transpose());
+export function loadHead(weights: Weights): Head {
   return {
-    gru: {
-      input: load('gru.weight_ih_l0'),
-      inputBias: load('gru.bias_ih_l0'),
-      state: load('gru.weight_hh_l0'),
-      stateBias: load('gru.bias_hh_l0'),
-    },
-    fc1: { weight: load('fc1.weight'), bias: load('fc1.bias') },
-    fc2: { weight: load('fc2.weight'), bias: load('fc2.bias') },
+    ...(weights.has('gru.weight_ih_l0') && { gru: loadGru(weights, 'gru') }),
+    fc1: loadDense(weights, 'fc1'),
+    ...(weights.has('fc2.weight') && { fc2: loadDense(weights, 'fc2') }),
   };
 }
 
-export function storeHead({ gru, fc1, fc2 }: Head): [string, StoredTensor][] {
-  return Object.entries({
-    'gru.weight_ih_l0': gru.input,
-    'gru.bias_ih_l0': gru.inputBias,
-    'gru.weight_hh_l0': gru.state,
-    'gru.bias_hh_l0': gru.stateBias,
-    'fc1.weight': fc1.weight,
-    'fc1.bias': fc1.bias,
-    'fc2.weight': fc2.weight,
-    'fc2.bias': fc2.bias,
-  }).map(([name, tensor]) => [
-    name,
-    { shape: tensor.shape.toReversed(), values: tf.tidy(() => tensor.transpose().dataSync<'float32'>()) },
-  ]);
+/** The part of the head that needs no other frame, so it can be cached. [batch, channels] → [batch, width] */
+export function project({ gru }: Head, pooled: tf.Tensor2D): tf.Tensor2D {
+  return gru ? gruInput(gru, pooled) : pooled.clone();
+}
+
+/** Takes in a window's earlier frames, and gives FC1's logits as a function of its last. All are from `project`. */
+export function toolLogitsAfter(
+  { gru, fc1 }: Head,
+  earlier: readonly tf.Tensor2D[],
+): (last: tf.Tensor2D) => tf.Tensor2D {
+  if (!gru) return (last) => dense(fc1, last);
+  const state = gruRun(gru, earlier);
+  return (last) => dense(fc1, gruStep(gru, state, last));
+}
+
+/** FC1's logits for whole windows. [steps, batch, channels] → [batch, tools] */
+export function windowLogits(head: Head, windows: tf.Tensor3D): tf.Tensor2D {
+  const [steps, , channels] = windows.shape;
+  const projected = project(head, windows.reshape([-1, channels]));
+  // tfjs's gradient of a split into one part throws.
+  const inputs = steps > 1 ? projected.split<tf.Tensor2D>(steps) : [projected];
+  return toolLogitsAfter(head, inputs.slice(0, -1))(at(inputs, steps - 1));
 }

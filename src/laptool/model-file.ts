@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import { messageOf } from '../case/errors';
 import { readSafetensors, type StoredTensor, writeSafetensors } from '../tensor/safetensors';
+import { type Tensors, withPrefix } from '../tensor/weights';
+import { fingerprint } from '../video/fingerprint';
 import { BACKBONES, type BackboneName, MAP_STRIDE } from './backbones';
-import type { WeightSource } from './backbones/layers';
+import { BACKBONE } from './backbones/layers';
+import { MAX_MODEL_BYTES, MAX_TOOLS } from './limits';
 
 export const MODEL_FORMAT = 1;
-const MAX_MODEL_BYTES = 500_000_000;
 
 const rgb = (channel: z.ZodNumber): z.ZodTuple<[z.ZodNumber, z.ZodNumber, z.ZodNumber], null> =>
   z.tuple([channel, channel, channel]);
@@ -19,8 +22,8 @@ const descriptionSchema = z
       mean: rgb(z.number()),
       deviation: rgb(z.number().positive()),
     }),
-    tools: z.array(z.string().min(1)).min(1).max(64),
-    /** The combinations of tools, by index, that FC2 chooses among. */
+    tools: z.array(z.string().min(1)).min(1).max(MAX_TOOLS),
+    /** The combinations of tools, by index, that it was trained on, and FC2 chooses among. */
     superclasses: z.array(z.array(z.int().nonnegative())).min(1),
   })
   .refine(({ tools }) => new Set(tools).size === tools.length, 'a tool is listed twice')
@@ -56,10 +59,28 @@ export function writeModel({ description, tensors }: ModelFile): Blob {
   return writeSafetensors({ tensors, metadata: { trocar: JSON.stringify(description) } });
 }
 
-export function weightsOf(tensors: ReadonlyMap<string, StoredTensor>, prefix = ''): WeightSource {
-  return (name) => {
-    const tensor = tensors.get(prefix + name);
-    if (!tensor) throw new Error(`It lacks the weight ${prefix}${name}.`);
-    return tensor;
-  };
+export function withTensors({ description, tensors }: ModelFile, changed: Tensors): ModelFile {
+  return { description, tensors: new Map([...tensors, ...changed]) };
+}
+
+export function unusable(file: File, cause: unknown): Error {
+  return new Error(`${file.name} cannot be used as a model. ${messageOf(cause)}`, { cause });
+}
+
+/** What the page knows of a model. */
+export interface ModelFacts {
+  title: string;
+  backbone: string;
+  tools: string[];
+  /** The same for models whose CNNs give the same features. */
+  cnnMark: string;
+}
+
+export async function factsOf({ description, tensors }: ModelFile): Promise<ModelFacts> {
+  const { title, backbone, tools, input } = description;
+  // Training changes every layer, so the small ones speak for the rest.
+  const small = [...withPrefix(tensors, BACKBONE)].filter(([, { values }]) => values.length < 1000);
+  const weights = small.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, { values }]) => values.slice());
+  const cnnMark = await fingerprint([new Blob([JSON.stringify(input), ...weights])]);
+  return { title, backbone: BACKBONES[backbone].title, tools, cnnMark };
 }

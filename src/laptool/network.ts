@@ -1,17 +1,20 @@
 import * as tf from '@tensorflow/tfjs';
-import { at } from '../case/arrays';
 import type { Area, Point, Reading } from '../case/reading';
-import { gruInput, gruRun } from '../tensor/gru';
+import { dense } from '../tensor/dense';
 import { type Owned, own } from '../tensor/owned';
 import { maskImage } from '../tensor/pictures';
 import type { Sampler } from '../tensor/sampler';
+import { Weights } from '../tensor/weights';
 import { MAP_STRIDE } from './backbones';
 import { channelMeans } from './backbones/layers';
 import type { Cnn } from './cnn';
 import { type Content, contentFinder } from './content-area';
+import { decide, isRare, type Mode, type Superclasses } from './decision';
 import { enlargement, gradCam } from './grad-cam';
-import { type Head, loadHead, superclassLogits, toolLogits } from './head';
-import { type ModelDescription, type ModelFile, weightsOf } from './model-file';
+import { type Ground, loadGround, strangeness } from './ground';
+import { type Head, loadHead, project, toolLogitsAfter } from './head';
+import type { ModelDescription, ModelFile } from './model-file';
+import { loadSmoother, type Smoother, type Step, smoothAll } from './smoother';
 
 const HEAT_SIZE = 28;
 
@@ -22,36 +25,54 @@ export type Prepared = Content & { input: tf.Tensor4D };
 export type Encoded = Content & {
   /** [positions, channels] */
   map: tf.Tensor2D;
-  /** Its pooled features as the GRU takes them; all that later frames need of it. */
+  /** [1, channels] */
+  pooled: tf.Tensor2D;
+  /** Those as the GRU takes them; all that later frames need of it. */
   features: tf.Tensor2D;
 };
 
 /** LapTool-Net on the current backend. */
 export class Network {
+  readonly superclasses: Superclasses;
+  readonly smoothers: Partial<Record<Mode, Smoother>>;
   private readonly description: ModelDescription;
-  private readonly parts: Owned & { head: Head; findContent(sample: Sampler): Content; enlarge: tf.Tensor2D };
+  private readonly parts: Owned & {
+    head: Head;
+    ground?: Ground;
+    findContent(sample: Sampler): Content;
+    enlarge: tf.Tensor2D;
+  };
 
   constructor(
     { description, tensors }: ModelFile,
     private readonly cnn: Cnn,
   ) {
-    this.description = description;
-    this.parts = own(() => {
-      const head = loadHead(weightsOf(tensors));
-      if (head.fc1.bias.size !== description.tools.length || head.fc2.bias.size !== description.superclasses.length) {
-        throw new Error('Its weights do not fit its lists of tools.');
-      }
-      return {
-        head,
-        findContent: contentFinder(),
-        enlarge: enlargement(description.input.size / MAP_STRIDE, HEAT_SIZE),
-      };
+    const { tools, superclasses, input } = description;
+    const weights = new Weights(tensors);
+    const parts = own(() => {
+      const head = loadHead(weights);
+      const smoothers = { online: loadSmoother(weights, 'online'), offline: loadSmoother(weights, 'offline') };
+      const fits =
+        head.fc1.bias.size === tools.length &&
+        (head.fc2?.bias.size ?? superclasses.length) === superclasses.length &&
+        Object.values(smoothers).every((smoother) => (smoother?.out.bias.size ?? 0) <= tools.length);
+      if (!fits) throw new Error('Its weights do not fit its lists of tools.');
+      const enlarge = enlargement(input.size / MAP_STRIDE, HEAT_SIZE);
+      return { head, smoothers, enlarge, ground: loadGround(weights), findContent: contentFinder() };
     });
+    this.description = description;
+    this.superclasses = superclasses;
+    this.smoothers = parts.smoothers;
+    this.parts = parts;
+  }
+
+  findContent(sample: Sampler): Content {
+    return this.parts.findContent(sample);
   }
 
   prepare(sample: Sampler): Prepared {
     return tf.tidy(() => {
-      const content = this.parts.findContent(sample);
+      const content = this.findContent(sample);
       return { ...content, input: sample(content.area, this.description.input).expandDims<tf.Tensor4D>(0) };
     });
   }
@@ -62,12 +83,16 @@ export class Network {
     try {
       output = await this.cnn.run(input);
       const map = output;
-      return tf.tidy(() => ({
-        area: content.area.clone(),
-        lit: content.lit.clone(),
-        map: map.reshape<tf.Tensor2D>([-1, map.shape[3]]),
-        features: gruInput(this.parts.head.gru, channelMeans(map).reshape([1, -1])),
-      }));
+      return tf.tidy(() => {
+        const pooled = channelMeans(map).reshape<tf.Tensor2D>([1, -1]);
+        return {
+          area: content.area.clone(),
+          lit: content.lit.clone(),
+          map: map.reshape<tf.Tensor2D>([-1, map.shape[3]]),
+          pooled,
+          features: project(this.parts.head, pooled),
+        };
+      });
     } finally {
       tf.dispose([input, content, output]);
     }
@@ -75,13 +100,14 @@ export class Network {
 
   /** Tools and maps for a frame, given the `features` of the four before it. */
   async read(frame: Encoded, earlier: readonly tf.Tensor2D[], withMaps: boolean): Promise<Reading> {
-    const { head, enlarge } = this.parts;
+    const { head, ground, enlarge } = this.parts;
     const [summary, heat] = tf.tidy((): [tf.Tensor, tf.Tensor2D | undefined] => {
-      const state = gruRun(head.gru, earlier);
-      const confidences = toolLogits(head, state, frame.features).sigmoid();
-      const superclass = superclassLogits(head, confidences).argMax(1);
-      const maps = gradCam(head, state, frame.features, frame.map).matMul(enlarge);
-      const parts = [frame.lit, superclass, frame.area, confidences, maps.argMax(1)];
+      const logitsOf = toolLogitsAfter(head, earlier);
+      const confidences = logitsOf(frame.features).sigmoid();
+      const choice = head.fc2 ? dense(head.fc2, confidences).argMax(1) : tf.zeros([1]);
+      const beyond = ground ? strangeness(ground.basis, frame.pooled).sub(ground.limit) : tf.zeros([1]);
+      const maps = gradCam(head, logitsOf, frame.features, frame.map).matMul(enlarge);
+      const parts = [frame.lit, choice, beyond, frame.area, confidences, maps.argMax(1), frame.pooled];
       // One tensor, because each read from a GPU is a round trip.
       return [tf.concat(parts.map((part) => part.toFloat().flatten())), withMaps ? heatOf(maps) : undefined];
     });
@@ -93,26 +119,33 @@ export class Network {
     }
   }
 
+  smooth(mode: Mode, steps: readonly Step[]): Promise<boolean[][]> {
+    return smoothAll(this.smoothers[mode], steps);
+  }
+
   dispose(): void {
     this.parts.dispose();
     this.cnn.dispose();
   }
 
-  private unpack([lit, superclass = 0, ...rest]: number[]): Reading {
+  private unpack([lit, choice, beyond = 0, ...rest]: number[]): Reading {
     const { tools, superclasses } = this.description;
     const area = rest.splice(0, 4) as Area;
     const [left, top, right, bottom] = area;
-    const scores = rest.splice(0, tools.length);
+    // The GRU remembers tools for a moment, but a black picture shows none.
+    const scores = rest.splice(0, tools.length).map((score) => (lit ? score : 0));
     const pointOf = (cell: number): Point => [
       left + (((cell % HEAT_SIZE) + 0.5) / HEAT_SIZE) * (right - left),
       top + ((Math.floor(cell / HEAT_SIZE) + 0.5) / HEAT_SIZE) * (bottom - top),
     ];
-    // The GRU remembers tools for a moment, but a black picture shows none.
-    const chosen = lit ? at(superclasses, superclass) : [];
+    const present = decide(superclasses, scores, lit && this.parts.head.fc2 ? choice : undefined);
     return {
-      scores: lit ? scores : scores.fill(0),
-      present: tools.map((_, tool) => chosen.includes(tool)),
-      peaks: rest.map(pointOf),
+      scores,
+      present,
+      rare: isRare(superclasses, present),
+      unfamiliar: Boolean(lit) && beyond > 0,
+      peaks: rest.splice(0, tools.length).map(pointOf),
+      pooled: Float32Array.from(rest),
       area,
     };
   }

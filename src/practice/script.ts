@@ -4,6 +4,9 @@ import type { CholecystectomyTool } from '../case/vocabulary';
 
 export const PRACTICE = { width: 854, height: 480, rate: 25, frames: 1500 } as const;
 
+/** The practice case's. No model is trained on it before it ships. */
+export const PRACTICE_SEED = 1;
+
 /** Where a tool's tip is, in pixels. `angle` points from the tip back along the shaft. */
 export interface Pose {
   tool: CholecystectomyTool;

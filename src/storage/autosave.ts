@@ -2,14 +2,25 @@ import { messageOf } from '../case/errors';
 import type { History } from '../case/history';
 import { addCase, digestOf, editsFrom, type StoredCase } from './cases';
 import { database } from './database';
+import { forgetFeatures } from './features';
 
 export type SaveStatus = { state: 'saved' | 'saving' } | { state: 'failed'; reason: string };
 
-export function storageFault(error: unknown): string {
+function isFull(error: unknown): boolean {
   const { name, inner } = error as { name?: string; inner?: { name?: string } };
-  return [name, inner?.name].includes('QuotaExceededError')
-    ? 'The browser has no room left for Trocar.'
-    : messageOf(error);
+  return [name, inner?.name].includes('QuotaExceededError');
+}
+
+export function storageFault(error: unknown): string {
+  return isFull(error) ? 'The browser has no room left for Trocar.' : messageOf(error);
+}
+
+/** If storage is full, the cache of features gives way. */
+export function makingRoom<Result>(write: () => Promise<Result>): Promise<Result> {
+  return write().catch(async (error: unknown) => {
+    if (isFull(error) && (await forgetFeatures())) return write();
+    throw error;
+  });
 }
 
 /** Keeps one case's history in the database. Only the edits that have changed are written. */
@@ -40,12 +51,12 @@ export class Autosave {
   private async catchUp(): Promise<void> {
     this.tell({ state: 'saving' });
     try {
-      if (!this.saved) await addCase(this.opened);
+      if (!this.saved) await makingRoom(() => addCase(this.opened));
       let saved = this.saved ?? this.opened.history;
       this.saved = saved;
       while (saved !== this.latest) {
         const target = this.latest;
-        await this.write(saved, target);
+        await makingRoom(() => this.write(saved, target));
         this.saved = saved = target;
         this.revision++;
       }

@@ -6,6 +6,10 @@ import { checkSize, readLabelFile } from '../formats/read';
 import { ZipWriter } from '../formats/zip';
 import { storageFault } from './autosave';
 import { addCase, casesOfRecording, listCases, loadAnalyses, loadCase, newCase } from './cases';
+import { storedModelSchema } from './database';
+import { addModel, listModels } from './models';
+
+const MODEL_ENDING = '.safetensors';
 
 export async function caseFileOf(id: string): Promise<CaseFile> {
   const { summary, table, history } = await loadCase(id);
@@ -37,7 +41,7 @@ export interface Progress {
   progressed(share: number): void;
 }
 
-/** A zip of every case's file, made a case at a time. A damaged case is named in `faults`, and the rest go on. */
+/** A zip of every case's file and every model, made one at a time. A damaged case is named in `faults`, and the rest go on. */
 export async function backUp({ signal, progressed }: Progress): Promise<{ zip: Blob; faults: string[] }> {
   const summaries = await listCases();
   const zip = new ZipWriter();
@@ -50,18 +54,25 @@ export async function backUp({ signal, progressed }: Progress): Promise<{ zip: B
     );
     progressed((index + 1) / summaries.length);
   }
+  for (const { id, file, ...facts } of await listModels()) {
+    zip.addText(`models/${id}.json`, JSON.stringify(facts));
+    zip.addBytes(`models/${id}${MODEL_ENDING}`, new Uint8Array(await file.arrayBuffer()));
+  }
   return { zip: zip.finish(), faults };
 }
 
 export async function restore(
   backup: File,
   { signal, progressed }: Progress,
-): Promise<{ added: number; present: number; faults: string[] }> {
+): Promise<{ added: number; present: number; models: number; faults: string[] }> {
   const bytes = new Uint8Array(await backup.arrayBuffer());
   const names: string[] = [];
   try {
     unzipSync(bytes, {
-      filter: ({ name }) => name.endsWith('.trocar') && !name.startsWith('__MACOSX') && names.push(name) < 0,
+      filter: ({ name }) =>
+        (name.endsWith('.trocar') || name.endsWith(MODEL_ENDING)) &&
+        !name.startsWith('__MACOSX') &&
+        names.push(name) < 0,
     });
   } catch (cause) {
     throw new Error(`${backup.name} is cut off, or is not a zip file.`, { cause });
@@ -71,17 +82,28 @@ export async function restore(
       `${backup.name} is not a Trocar backup: it has no case in it. Unzip label files before opening them.`,
     );
 
-  const outcome = { added: 0, present: 0, faults: [] as string[] };
+  const take = (wanted: string): Blob => {
+    const isWanted = ({ name, originalSize }: UnzipFileInfo): boolean => {
+      if (name === wanted) checkSize(originalSize, name);
+      return name === wanted;
+    };
+    return new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']);
+  };
+  const outcome = { added: 0, present: 0, models: 0, faults: [] as string[] };
   for (const [index, wanted] of names.entries()) {
     signal.throwIfAborted();
     try {
-      const isWanted = ({ name, originalSize }: UnzipFileInfo): boolean => {
-        if (name === wanted) checkSize(originalSize, name);
-        return name === wanted;
-      };
-      const { whole } = await readLabelFile(new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']), wanted);
-      if (!whole) throw new Error(`${wanted} is not a case file.`);
-      outcome[(await restoreCase(whole)) ? 'added' : 'present']++;
+      if (wanted.endsWith(MODEL_ENDING)) {
+        const facts = storedModelSchema
+          .pick({ title: true, about: true })
+          .safeParse(JSON.parse((await take(wanted.replace(MODEL_ENDING, '.json')).text()) || '{}'));
+        await addModel(take(wanted), facts.data ?? { title: wanted, about: 'Restored' });
+        outcome.models++;
+      } else {
+        const { whole } = await readLabelFile(take(wanted), wanted);
+        if (!whole) throw new Error(`${wanted} is not a case file.`);
+        outcome[(await restoreCase(whole)) ? 'added' : 'present']++;
+      }
     } catch (error) {
       outcome.faults.push(storageFault(error));
     }

@@ -40,6 +40,7 @@ export const analysisSchema = z.object({
   model: z.string(),
   savedAt: z.number(),
   analysed: z.instanceof(Uint8Array),
+  unfamiliar: count,
   tools: z.array(z.object({ name: z.string(), scores: z.instanceof(Float32Array), present: z.instanceof(Uint8Array) })),
 });
 
@@ -52,6 +53,17 @@ export const indexSchema = z.object({
   reordered: z.boolean(),
 });
 
+/** A model that was trained here or imported. Its id is its file's hash. */
+export const storedModelSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  /** Where it came from. */
+  about: z.string(),
+  addedAt: z.number(),
+  file: z.instanceof(Blob),
+});
+
+export type StoredModel = z.infer<typeof storedModelSchema>;
 export type CaseSummary = z.infer<typeof summarySchema>;
 
 interface Tables {
@@ -60,15 +72,22 @@ interface Tables {
   indexes: Table<{ id: string; index: unknown }, string>;
   edits: Table<z.infer<typeof editSchema>, [string, number]>;
   analyses: Table<{ caseId: string; model: string; savedAt: number }, [string, string]>;
+  models: Table<StoredModel, string>;
+  settings: Table<{ name: string; value: unknown }, string>;
+  /** The one unfinished training: its job, and each stage's latest checkpoint. */
+  training: Table<{ name: string; value: unknown }, string>;
 }
 
 // "strict" has a transaction reach the disk before it completes, so "Saved" survives a power cut.
 export const database = new Dexie('trocar', { chromeTransactionDurability: 'strict' }) as Dexie & Tables;
 
-database.version(1).stores({
+database.version(2).stores({
   cases: 'id, recording.fingerprint',
   bodies: 'id',
   indexes: 'id',
   edits: '[caseId+index]',
   analyses: '[caseId+model]',
+  models: 'id',
+  settings: 'name',
+  training: 'name',
 });

@@ -1,15 +1,11 @@
 import { expose, type Remote, transfer } from 'comlink';
-import { pMapIterable } from 'p-map';
-import { messageOf } from '../case/errors';
-import { chooseFrames, timeOf } from '../case/frame-table';
-import { Grid } from '../case/grid';
-import type { FrameReading } from '../case/reading';
-import { BACKBONES } from '../laptool/backbones';
+import { type Analysis, Proposals } from '../case/proposals';
 import { type AnalysisEvents, CaseAnalysis } from '../laptool/case-analysis';
-import { Engine, URGENCY } from '../laptool/engine';
-import { readModel } from '../laptool/model-file';
-import { Sequence } from '../laptool/sequence';
+import { Engine } from '../laptool/engine';
+import { factsOf, type ModelFacts, readModel, unusable, writeModel } from '../laptool/model-file';
+import { type ReadEvents, readAll } from '../laptool/read-all';
 import type { Analyst } from '../player/readings';
+import { type FeatureSet, keepFeatures } from '../storage/features';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { openRecording } from '../video/open';
 import type { Source } from '../video/recording';
@@ -25,25 +21,45 @@ const api = {
     return engine.started;
   },
 
-  async useModel(file: File): Promise<{ title: string; backbone: string; tools: string[] }> {
+  async useModel(file: File): Promise<ModelFacts> {
     await engine.started;
     try {
       const model = await readModel(file);
-      await engine.load(model);
-      const { title, backbone, tools } = model.description;
-      return { title, backbone: BACKBONES[backbone].title, tools };
+      return (await Promise.all([factsOf(model), engine.load(model)]))[0];
     } catch (cause) {
-      throw new Error(`${file.name} cannot be used as a model. ${messageOf(cause)}`, { cause });
+      throw unusable(file, cause);
     }
   },
 
-  /** Analyses the grid frames that are not `done` in the background, and answers a player's requests on `port`. */
-  async follow(source: Source, done: Uint8Array, port: MessagePort, events: AnalysisEvents): Promise<void> {
+  async retitled(file: Blob, title: string): Promise<Blob> {
+    const model = await readModel(file);
+    return writeModel({ ...model, description: { ...model.description, title } });
+  },
+
+  /** Analyses the grid frames that `known` lacks in the background, and answers a player's requests on `port`. */
+  async follow(
+    source: Source,
+    known: Analysis,
+    set: FeatureSet,
+    port: MessagePort,
+    events: AnalysisEvents,
+  ): Promise<void> {
     api.unfollow();
     const turn = opening;
     const recording = await openRecording(source);
     if (turn !== opening) return recording.close();
-    const followed = new CaseAnalysis(engine, recording, done, events);
+    const proposals = new Proposals(
+      recording.table,
+      known.tools.map(({ name }) => name),
+      known,
+    );
+    const followed = new CaseAnalysis(
+      engine,
+      recording,
+      proposals,
+      events,
+      (features) => void keepFeatures(set, features),
+    );
     const analyst: Analyst = async (...request) => {
       const reading = await followed.explain(...request);
       return transfer(reading, reading.maps ? [reading.maps] : []);
@@ -61,25 +77,9 @@ const api = {
 
   setSweeping: (on: boolean): void => analysis?.setSweeping(on),
 
-  /** Reads frames 0, `every`, 2 × `every`… or else one a second. */
-  async readAll(
-    source: Source,
-    every: number | undefined,
-    take: (reading: FrameReading, time: number, share: number) => unknown,
-  ): Promise<void> {
+  async readAll(source: Source, options: Parameters<typeof readAll>[2], events: ReadEvents): Promise<void> {
     const recording = await openRecording(source);
-    const { table } = recording;
-    const sequence = new Sequence(recording, new Grid(table));
-    try {
-      const read = (frame: number): Promise<FrameReading> =>
-        engine.run(URGENCY.wholeCase, (network) => sequence.read(network, frame));
-      for await (const reading of pMapIterable(chooseFrames(table, every), read, { concurrency: engine.lanes })) {
-        await take(reading, timeOf(table, reading.frame), (reading.frame + 1) / table.times.length);
-      }
-    } finally {
-      sequence.close();
-      recording.close();
-    }
+    await readAll(engine, recording, options, events).finally(() => recording.close());
   },
 };
 

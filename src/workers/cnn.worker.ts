@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { expose, transfer } from 'comlink';
 import { type Cnn, type CnnHelper, localCnn } from '../laptool/cnn';
-import { startWasm } from '../tensor/wasm';
+import { startWasm } from '../tensor/wasm/start';
 
 const started = startWasm();
 let cnn: Cnn;

@@ -8,6 +8,7 @@ import { infoOf, type RecordingInfo, type Source } from '../video/recording';
 import { snapshot } from '../video/snapshot';
 
 let player: Player | undefined;
+let analyst: Analyst | undefined;
 let opening = 0;
 let canvas: OffscreenCanvas | undefined;
 
@@ -27,6 +28,7 @@ const api = {
   close(): void {
     player?.close();
     player = undefined;
+    analyst = undefined;
   },
 
   attach(next: OffscreenCanvas): void {
@@ -36,9 +38,12 @@ const api = {
   resize: (width: number): void => canvas && player?.showOn(canvas, width),
 
   listenTo(port: MessagePort): void {
-    const analyst = wrap<Analyst>(port);
-    player?.setAnalyst((frame, picture, hurry) => analyst(frame, transfer(picture, [picture.pixels]), hurry));
+    const remote = wrap<Analyst>(port);
+    analyst = (frame, picture, hurry) => remote(frame, transfer(picture, [picture.pixels]), hurry);
+    api.forgetReadings();
   },
+
+  forgetReadings: (): void => analyst && player?.setAnalyst(analyst),
 
   togglePlaying: (): void => player?.togglePlaying(),
   seek: (frame: number): void => player?.seek(frame),

@@ -2,6 +2,7 @@ import { wrap } from 'comlink';
 import starterUrl from '../../models/starter.safetensors?url';
 import type { AnalysisWorker } from './analysis.worker';
 import type { PlayerWorker } from './player.worker';
+import type { TrainingWorker } from './training.worker';
 
 type Failed = (error: Error) => void;
 
@@ -18,6 +19,12 @@ export function startAnalysisWorker(failed: Failed): AnalysisWorker {
 
 export function startPlayerWorker(failed: Failed): PlayerWorker {
   return wrap(watched(new Worker(new URL('./player.worker.ts', import.meta.url), { type: 'module' }), failed));
+}
+
+/** One for each job: stopping it is what cancels the job, and gives its memory back. */
+export function startTrainingWorker(failed: Failed): { remote: TrainingWorker; stop(): void } {
+  const worker = watched(new Worker(new URL('./training.worker.ts', import.meta.url), { type: 'module' }), failed);
+  return { remote: wrap(worker), stop: () => worker.terminate() };
 }
 
 export async function fetchStarterModel(): Promise<File> {

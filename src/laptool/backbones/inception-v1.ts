@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { chain, convolution, type Layer, type WeightSource } from './layers';
+import type { Weights } from '../../tensor/weights';
+import { chain, convolution, type Layer } from './layers';
 
 // On sides that are multiples of 32, 'same' padding is torchvision's ceil_mode.
 const pool =
@@ -8,7 +9,7 @@ const pool =
     tf.maxPool(input, size, stride, 'same');
 
 /** Inception V1 in the layout of torchvision's GoogLeNet. [pictures, 224, 224, 3] → [pictures, 7, 7, 1024] */
-export function inceptionV1(weights: WeightSource): Layer {
+export function inceptionV1(weights: Weights): Layer {
   const unit = (name: string, stride = 1): Layer =>
     convolution(weights, {
       conv: `${name}.conv`,

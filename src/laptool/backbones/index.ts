@@ -2,8 +2,8 @@ import { inceptionV1 } from './inception-v1';
 import { mobileNetV3 } from './mobilenet-v3';
 
 export const BACKBONES = {
-  'mobilenet-v3': { title: 'MobileNetV3', build: mobileNetV3 },
-  'inception-v1': { title: 'Inception V1', build: inceptionV1 },
+  'mobilenet-v3': { title: 'MobileNetV3', channels: 960, build: mobileNetV3 },
+  'inception-v1': { title: 'Inception V1', channels: 1024, build: inceptionV1 },
 } as const;
 
 export type BackboneName = keyof typeof BACKBONES;

@@ -1,13 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
-import { at } from '../../case/arrays';
 import { type Activation, activated } from '../../tensor/activation';
-import type { StoredTensor } from '../../tensor/safetensors';
+import type { Weights } from '../../tensor/weights';
 
 /** [pictures, height, width, channels] in and out. */
 export type Layer = (input: tf.Tensor4D) => tf.Tensor4D;
 
-/** Looks a weight up by its PyTorch name. */
-export type WeightSource = (name: string) => StoredTensor;
+export const BACKBONE = 'backbone.';
 
 export interface ConvolutionSpec {
   conv: string;
@@ -18,45 +16,38 @@ export interface ConvolutionSpec {
   depthwise?: boolean;
 }
 
-/** What each output channel is multiplied by and then moved by. */
-function affineOf(
-  weights: WeightSource,
-  { conv, norm }: ConvolutionSpec,
-): { scales?: Float32Array; shifts: Float32Array } {
-  if (!norm) return { shifts: weights(`${conv}.bias`).values };
-  const part = (name: string): Float32Array => weights(`${norm.name}.${name}`).values;
-  const [variance, mean] = [part('running_var'), part('running_mean')];
-  const scales = part('weight').map((gain, output) => gain / Math.sqrt(at(variance, output) + norm.epsilon));
-  return { scales, shifts: part('bias').map((bias, output) => bias - at(scales, output) * at(mean, output)) };
+type Folded = { filter: tf.Tensor4D; bias: tf.Tensor1D };
+
+/** Gives the filter and bias with the batch norm folded in. Its statistics stay fixed in training, as suits small batches. */
+function folding(weights: Weights, { conv, norm, depthwise }: ConvolutionSpec): () => Folded {
+  const filter = weights.get<tf.Tensor4D>(`${BACKBONE}${conv}.weight`);
+  const bias = weights.get<tf.Tensor1D>(`${BACKBONE}${norm?.name ?? conv}.bias`);
+  if (!norm) return () => ({ filter, bias });
+  const gain = weights.get(`${BACKBONE}${norm.name}.weight`);
+  const mean = weights.fixed(`${BACKBONE}${norm.name}.running_mean`);
+  const precision = tf.tidy(() => weights.fixed(`${BACKBONE}${norm.name}.running_var`).add(norm.epsilon).rsqrt());
+  const [height, width, , outputs] = filter.shape;
+  return () => {
+    const scale = gain.mul(precision);
+    const scaled = filter.mul<tf.Tensor4D>(scale);
+    return {
+      filter: depthwise ? scaled.reshape([height, width, outputs, 1]) : scaled,
+      bias: bias.sub(mean.mul(scale)),
+    };
+  };
 }
 
 /** A convolution, its batch norm and its activation as one call. Padding is PyTorch's: half the filter, all round. */
-export function convolution(weights: WeightSource, spec: ConvolutionSpec): Layer {
+export function convolution(weights: Weights, spec: ConvolutionSpec): Layer {
   const { activation, stride = 1, depthwise = false } = spec;
-  const { shape, values } = weights(`${spec.conv}.weight`);
-  const [outputs = 0, inputs = 0, height = 0, width = 0] = shape;
-  const { scales, shifts } = affineOf(weights, spec);
-
-  // Batch norm is folded in, and [out, in, height, width] becomes [height, width, in, out].
-  const folded = new Float32Array(values.length);
-  for (let output = 0, source = 0; output < outputs; output++) {
-    const scale = scales?.[output] ?? 1;
-    for (let input = 0; input < inputs; input++) {
-      for (let tap = 0; tap < height * width; tap++) {
-        folded[(tap * inputs + input) * outputs + output] = scale * (values[source++] as number);
-      }
-    }
-  }
-  const filter = tf.tensor4d(folded, depthwise ? [height, width, outputs, 1] : [height, width, inputs, outputs]);
-  const fixed = {
-    filter,
-    bias: tf.tensor1d(shifts),
-    strides: stride,
-    pad: height >> 1,
-    dimRoundingMode: 'floor',
-  } as const;
+  const fixed = weights.trainable ? undefined : tf.tidy(() => folding(weights, spec)());
+  const fold = fixed ? () => fixed : folding(weights, spec);
   const convolve = depthwise ? tf.fused.depthwiseConv2d : tf.fused.conv2d;
-  return (x) => activated(activation, (fused) => convolve({ ...fixed, x, activation: fused }));
+  return (x) => {
+    const { filter, bias } = fold();
+    const call = { x, filter, bias, strides: stride, pad: filter.shape[0] >> 1, dimRoundingMode: 'floor' } as const;
+    return activated(activation, (fused) => convolve({ ...call, activation: fused }));
+  };
 }
 
 /** Each layer's input is freed as soon as it is used, which keeps the working set in the processor's cache. */
@@ -69,7 +60,15 @@ export function chain(...layers: Layer[]): Layer {
     }, first);
 }
 
-/** Global average pooling, without the transpose that `mean` would make. → [pictures, 1, 1, channels] */
-export function channelMeans(input: tf.Tensor4D): tf.Tensor4D {
-  return tf.avgPool(input, [input.shape[1], input.shape[2]], 1, 'valid');
-}
+/**
+ * Global average pooling, without the transpose that `mean` would make, or pooling's gradient, whose work grows with the
+ * square of the area. → [pictures, 1, 1, channels]
+ */
+export const channelMeans: Layer = tf.customGrad((...inputs) => {
+  const input = inputs[0] as tf.Tensor4D;
+  const [, height, width] = input.shape;
+  return {
+    value: tf.avgPool(input, [height, width], 1, 'valid'),
+    gradFunc: (upstream: tf.Tensor4D) => tf.fill([1, height, width, 1], 1 / (height * width)).mul(upstream),
+  };
+});

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { type Activation, hardSigmoid } from '../../tensor/activation';
-import { type ConvolutionSpec, chain, channelMeans, convolution, type Layer, type WeightSource } from './layers';
+import type { Weights } from '../../tensor/weights';
+import { type ConvolutionSpec, chain, channelMeans, convolution, type Layer } from './layers';
 
 const STAGES: { blocks: number; stride: number; activation: Activation; excites: boolean }[] = [
   { blocks: 2, stride: 2, activation: 'relu', excites: false },
@@ -16,7 +17,7 @@ const residual =
     tf.tidy(() => branch(input).add(input));
 
 /** MobileNetV3-Large in timm's layout. [pictures, 224, 224, 3] → [pictures, 7, 7, 960] */
-export function mobileNetV3(weights: WeightSource): Layer {
+export function mobileNetV3(weights: Weights): Layer {
   const unit = (block: string, conv: string, norm: string, rest: Omit<ConvolutionSpec, 'conv'>): Layer =>
     convolution(weights, { conv: block + conv, norm: { name: block + norm, epsilon: 1e-5 }, ...rest });
 
