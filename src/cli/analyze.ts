@@ -5,31 +5,34 @@ import { join } from 'node:path';
 import { pMapIterable } from 'p-map';
 import writeFileAtomic from 'write-file-atomic';
 import { at } from '../case/arrays';
-import type { FrameReading } from '../case/reading';
+import type { Mode } from '../laptool/decision';
+import type { Line } from '../laptool/read-all';
 import { type BackendChoice, describeCompute } from '../tensor/compute';
-import { GPU_FLAGS, webGpuFlags } from './browser';
+import { flagsFor } from './browser';
 import { Headless } from './headless';
 import { type Input, resolveInput } from './inputs';
 import { fail, note, showProgress } from './output';
-import type { Analysed } from './page';
 
 export interface AnalyzeOptions {
   join?: string[];
   every?: number;
   fps?: number;
+  mode: Mode;
   backend: BackendChoice;
   model: string;
   out?: string;
 }
 
-function lineOf(file: string, tools: string[], { reading, time }: Analysed): string {
+function lineOf(file: string, tools: string[], reading: Line): string {
   const round = (value: number, decimals: number): number => Number(value.toFixed(decimals));
   const byTool = (values: unknown[]): object => Object.fromEntries(tools.map((tool, index) => [tool, values[index]]));
   return `${JSON.stringify({
     file,
     frame: reading.frame,
-    time: round(time, 6),
+    time: round(reading.time, 6),
     tools: tools.filter((_, index) => reading.present[index]),
+    rare: reading.rare,
+    unfamiliar: reading.unfamiliar,
     scores: byTool(reading.scores.map((score) => round(score, 5))),
     peaks: byTool(reading.peaks.map((peak) => peak.map((value) => round(value, 3)))),
   })}\n`;
@@ -40,16 +43,22 @@ async function analyseCase(
   headless: Headless,
   { kind, paths }: Input,
   options: AnalyzeOptions,
-  take: (file: string, result: Analysed) => void,
+  take: (file: string, line: Line) => void,
+  progressed: (share: number) => void,
 ): Promise<boolean> {
   if (kind !== 'stills') {
     const arrangement = kind === 'images' ? { kind, rate: options.fps ?? 1 } : { kind };
-    await headless.call('analyse', { arrangement, every: options.every }, (result: Analysed) =>
-      take(at(paths, kind === 'images' ? result.reading.frame : 0), result),
+    await headless.call(
+      'analyse',
+      { arrangement, every: options.every, mode: options.mode },
+      (news: Line[] | number) => {
+        if (typeof news === 'number') progressed(news);
+        else for (const line of news) take(at(paths, kind === 'images' ? line.frame : 0), line);
+      },
     );
     return true;
   }
-  const read = (_: string, index: number): Promise<{ index: number; reading?: FrameReading; error?: unknown }> =>
+  const read = (_: string, index: number): Promise<{ index: number; reading?: Line; error?: unknown }> =>
     headless.call('analyseStill', index).then(
       (reading) => ({ index, reading }),
       (error: unknown) => ({ index, error }),
@@ -58,8 +67,9 @@ async function analyseCase(
   for await (const { index, reading, error } of pMapIterable(paths, read, {
     concurrency: availableParallelism() + 2,
   })) {
-    if (reading) take(at(paths, index), { reading, time: 0, share: (index + 1) / paths.length });
+    if (reading) take(at(paths, index), reading);
     else fail(error, at(paths, index));
+    progressed((index + 1) / paths.length);
     whole &&= reading !== undefined;
   }
   return whole;
@@ -73,12 +83,14 @@ async function analyseInput(headless: Headless, path: string, tools: string[], o
 
   const lines: string[] = [];
   const started = performance.now();
-  const whole = await analyseCase(headless, input, options, (file, result) => {
-    const secondsLeft = ((performance.now() - started) / 1000) * (1 / result.share - 1);
-    if (target || !process.stdout.isTTY)
-      showProgress(`${path}: ${Math.floor(100 * result.share)}%, ${Math.ceil(secondsLeft)} s left`);
-    if (target) lines.push(lineOf(file, tools, result));
-    else process.stdout.write(lineOf(file, tools, result));
+  const take = (file: string, line: Line): void => {
+    if (!target) showProgress('');
+    if (target) lines.push(lineOf(file, tools, line));
+    else process.stdout.write(lineOf(file, tools, line));
+  };
+  const whole = await analyseCase(headless, input, options, take, (share) => {
+    const secondsLeft = ((performance.now() - started) / 1000) * (1 / share - 1);
+    showProgress(`${path}: ${Math.floor(100 * share)}%, ${Math.ceil(secondsLeft)} s left`);
   });
   showProgress('');
   if (!target) return;
@@ -91,8 +103,7 @@ async function analyseInput(headless: Headless, path: string, tools: string[], o
 export async function analyze(paths: string[], options: AnalyzeOptions): Promise<void> {
   if (options.join && paths.length > 1) throw new Error('--join appends to one video, but several inputs were given.');
   if (options.out) await mkdir(options.out, { recursive: true });
-  const flags = options.backend === 'webgpu' ? await webGpuFlags() : options.backend === 'auto' ? GPU_FLAGS : [];
-  await Headless.use(flags, async (headless) => {
+  await Headless.use(await flagsFor(options.backend), async (headless) => {
     const ownModel = options.model !== 'starter';
     if (ownModel) await headless.choose([options.model]);
     const { compute, tools } = await headless.call('startAnalysis', { backend: options.backend, ownModel });

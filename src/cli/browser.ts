@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import which from 'which';
+import type { BackendChoice } from '../tensor/compute';
 
 const NAMES = [
   'chromium',
@@ -24,7 +25,7 @@ const USUAL_PLACES = [
 const playwright = (): typeof import('playwright-core') => createRequire(import.meta.url)('playwright-core');
 
 /** Lets headless Chromium reach a GPU. */
-export const GPU_FLAGS = [
+const GPU_FLAGS = [
   '--enable-unsafe-webgpu',
   '--enable-gpu',
   ...(process.platform === 'linux' ? ['--enable-features=Vulkan', '--use-angle=vulkan'] : []),
@@ -69,4 +70,8 @@ export async function webGpuFlags(): Promise<string[]> {
   } finally {
     await browser.close();
   }
+}
+
+export async function flagsFor(backend: BackendChoice): Promise<string[]> {
+  return backend === 'webgpu' ? webGpuFlags() : backend === 'auto' ? GPU_FLAGS : [];
 }

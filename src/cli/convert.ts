@@ -46,13 +46,14 @@ function describeVideo(path: string): Promise<ConvertOptions['video']> {
 async function writeImages(sheet: Sheet, video: string, out: string): Promise<void> {
   const { frames, csv } = labelledFrames(sheet);
   await mkdir(out, { recursive: true });
+  let done = 0;
   await Headless.use([], async (headless) => {
     await headless.choose([video]);
     await headless.call(
       'frames',
       { frames, type: 'image/jpeg' },
       ({ frame, image }: { frame: number; image: Uint8Array }) => {
-        showProgress(`${Math.floor((100 * frames.indexOf(frame)) / frames.length)}%`);
+        showProgress(`${Math.floor((100 * done++) / frames.length)}%`);
         return writeFile(join(out, imageName(frame)), image);
       },
     );

@@ -1,21 +1,21 @@
 /** Runs in headless Chromium, where it hands the command line's files to the app's own workers. */
 import { proxy } from 'comlink';
 import { at } from '../case/arrays';
-import type { FrameReading } from '../case/reading';
+import type { Mode } from '../laptool/decision';
+import type { Line } from '../laptool/read-all';
+import type { Comparison } from '../laptool/training/run';
+import type { Scores } from '../laptool/training/score';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { fingerprint } from '../video/fingerprint';
 import type { RecordingInfo, Source } from '../video/recording';
 import type { AnalysisWorker } from '../workers/analysis.worker';
-import { fetchStarterModel, startAnalysisWorker, startPlayerWorker } from '../workers/start';
+import { fetchStarterModel, startAnalysisWorker, startPlayerWorker, startTrainingWorker } from '../workers/start';
+import type { Job, Means, Report, TrainingEvents, TrainingWorker } from '../workers/training.worker';
 
 /** How the chosen files make a recording: as videos end to end, or as an image sequence. */
 export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number };
 
-export interface Analysed {
-  reading: FrameReading;
-  time: number;
-  share: number;
-}
+export type TrainingNews = Compute | Report;
 
 declare global {
   interface Window {
@@ -32,6 +32,9 @@ const sourceOf = (arrangement: Arrangement): Source => ({ ...arrangement, files:
 // An uncaught error ends the command; a worker that has died would otherwise never answer.
 const failed = reportError.bind(window);
 let analyser: AnalysisWorker;
+let folder: Pick<Job, 'model' | 'cases'> & { remote: TrainingWorker; titles: string[]; means: Means };
+
+const trainingEvents = (): TrainingEvents => proxy({ started: window.emit, progressed: window.emit });
 
 const api = {
   async startAnalysis({
@@ -56,23 +59,68 @@ const api = {
 
   fingerprint: (): Promise<string> => fingerprint(chosen()),
 
-  async analyse({ arrangement, every }: { arrangement: Arrangement; every?: number }): Promise<void> {
+  async analyse({ arrangement, ...options }: { arrangement: Arrangement; every?: number; mode: Mode }): Promise<void> {
     // Not awaited one by one, so that the worker is never idle.
     let emitted: Promise<unknown> = Promise.resolve();
-    const take = (reading: FrameReading, time: number, share: number): void => {
-      emitted = Promise.all([emitted, window.emit({ reading, time, share } satisfies Analysed)]).then(() => {});
+    const emit = (news: Line[] | number): void => {
+      emitted = Promise.all([emitted, window.emit(news)]).then(() => {});
     };
-    await analyser.readAll(sourceOf(arrangement), every, proxy(take)).finally(() => emitted);
+    await analyser
+      .readAll(sourceOf(arrangement), options, proxy({ take: emit, progressed: emit }))
+      .finally(() => emitted);
   },
 
-  async analyseStill(index: number): Promise<FrameReading> {
-    const readings: FrameReading[] = [];
+  async analyseStill(index: number): Promise<Line> {
+    const lines: Line[] = [];
+    const events = { take: (taken: Line[]) => lines.push(...taken), progressed: () => {} };
     await analyser.readAll(
       { kind: 'images', files: [at(chosen(), index)], rate: 1 },
-      1,
-      proxy((reading: FrameReading) => readings.push(reading)),
+      { mode: 'online' },
+      proxy(events),
     );
-    return at(readings, 0);
+    return at(lines, 0);
+  },
+
+  /** The chosen files are those at `paths`, and then the model if there is one. */
+  async openFolder({
+    paths,
+    backend,
+    ownModel,
+  }: {
+    paths: string[];
+    backend: BackendChoice;
+    ownModel: boolean;
+  }): Promise<void> {
+    const { remote } = startTrainingWorker(failed);
+    const files = chosen();
+    const entries = paths.map((path, index) => ({ path, file: at(files, index) }));
+    const { cases } = await remote.openFolder(
+      entries,
+      proxy(() => {}),
+    );
+    const sources = new Map(cases.map((each) => [each.fingerprint, each.source]));
+    const model = ownModel ? at(files, paths.length) : await fetchStarterModel();
+    folder = {
+      remote,
+      model,
+      cases,
+      titles: cases.map(({ title }) => title),
+      means: { backend, sources, stores: false },
+    };
+  },
+
+  async train({
+    title,
+    settings,
+  }: Pick<Job, 'title' | 'settings'>): Promise<Comparison & { bytes: Uint8Array; titles: string[] }> {
+    const { remote, model, cases, titles, means } = folder;
+    const { file, ...comparison } = await remote.train({ model, title, cases, settings }, means, trainingEvents());
+    return { ...comparison, titles, bytes: new Uint8Array(await file.arrayBuffer()) };
+  },
+
+  async evaluate(): Promise<Scores & { tools: string[]; titles: string[] }> {
+    const { remote, model, cases, titles, means } = folder;
+    return { ...(await remote.evaluate(model, cases, means, trainingEvents())), titles };
   },
 
   describe: async (): Promise<RecordingInfo> => ({

@@ -3,6 +3,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json';
+import { imageName } from '../formats/image-folder';
+import { MODES } from '../laptool/decision';
+import { DEFAULT_SETTINGS, MAX_BATCH, MAX_STEPS, METHODS, NETWORKS } from '../laptool/training/settings';
 import { BACKEND_CHOICES } from '../tensor/compute';
 import { analyze } from './analyze';
 import { convert, TARGETS } from './convert';
@@ -10,6 +13,7 @@ import { Headless } from './headless';
 import { fail } from './output';
 import { APP_FOLDER, DATA_FOLDER } from './places';
 import { serve } from './server';
+import { evaluate, train } from './train';
 
 const USUAL_PORT = 4780;
 
@@ -19,11 +23,18 @@ const numberWhere =
     if (text.trim() === '' || !isAllowed(Number(text))) throw new InvalidArgumentError(`It must be ${expected}.`);
     return Number(text);
   };
-const wholeFrom = (least: number): ((text: string) => number) =>
-  numberWhere((value) => Number.isSafeInteger(value) && value >= least, `a whole number from ${least}`);
+const wholeFrom = (least: number, most = Infinity): ((text: string) => number) =>
+  numberWhere(
+    (value) => Number.isSafeInteger(value) && value >= least && value <= most,
+    `a whole number from ${least}${most < Infinity ? ` to ${most}` : ''}`,
+  );
 const aboveZero = numberWhere((value) => value > 0 && value < Infinity, 'above 0');
 const joinOption = (): Option =>
   new Option('--join <more...>', 'further video files, which follow the first as one case');
+const backendOption = (): Option =>
+  new Option('--backend <backend>', 'what runs the model').choices(BACKEND_CHOICES).default('auto');
+const modelOption = (): Option => new Option('--model <file>', 'a Trocar model file').default('starter');
+const FOLDER = "recordings and their labels, in Cholec80's or CholecT50's layout";
 
 const program = new Command('trocar').description(description).version(version);
 
@@ -49,13 +60,9 @@ program
   .addOption(joinOption())
   .option('--every <n>', 'a line for frames 0, n, 2n… (default: a line a second)', wholeFrom(1))
   .option('--fps <rate>', "a folder's images are one sequence at this rate", aboveZero)
-  .addOption(
-    new Option('--mode <mode>', 'whether later frames may be used; alike for a model with no smoother')
-      .choices(['offline', 'online'])
-      .default('offline'),
-  )
-  .addOption(new Option('--backend <backend>', 'what runs the model').choices(BACKEND_CHOICES).default('auto'))
-  .option('--model <file>', 'a Trocar model file', 'starter')
+  .addOption(new Option('--mode <mode>', 'whether the smoother may use later frames').choices(MODES).default('offline'))
+  .addOption(backendOption())
+  .addOption(modelOption())
   .option('--out <folder>', 'write a file a case, named by fingerprint, and skip those that exist')
   .action(analyze);
 
@@ -95,7 +102,7 @@ program
         { frames: options.at, type: 'image/png' },
         async ({ frame, image }: { frame: number; image: Uint8Array }) => {
           await mkdir(options.out, { recursive: true });
-          await writeFile(join(options.out, `${String(frame).padStart(6, '0')}.png`), image);
+          await writeFile(join(options.out, imageName(frame, 'png')), image);
         },
       );
     }),
@@ -112,6 +119,34 @@ program
   .option('--proposals', "include a case file's unreviewed proposals")
   .option('--out <path>', 'a file in place of standard output; for images, a folder')
   .action(convert);
+
+program
+  .command('train')
+  .description('train a model, and print its scores on held-out labels beside those of the one it started from')
+  .argument('<folder>', FOLDER)
+  .requiredOption('--out <file>', 'the model file to write')
+  .addOption(
+    new Option('--method <method>', 'quick trains the heads alone').choices(METHODS).default(DEFAULT_SETTINGS.method),
+  )
+  .addOption(
+    new Option('--network <network>', "which of the paper's").choices(NETWORKS).default(DEFAULT_SETTINGS.network),
+  )
+  .option('--fresh', 'start the heads anew, on the labelled tools alone', false)
+  .option('--steps <count>', "in place of the method's own", wholeFrom(1, MAX_STEPS))
+  .option('--rate <rate>', "of learning, in place of the method's own", aboveZero)
+  .option('--batch <count>', "in place of the method's own", wholeFrom(1, MAX_BATCH))
+  .option('--title <text>', 'the name shown in the app', 'My model')
+  .addOption(backendOption())
+  .addOption(modelOption())
+  .action(train);
+
+program
+  .command('evaluate')
+  .description("print a model's scores on every labelled second, as JSON")
+  .argument('<folder>', FOLDER)
+  .addOption(backendOption())
+  .addOption(modelOption())
+  .action(evaluate);
 
 // A reader such as `head` may stop listening early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

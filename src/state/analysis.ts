@@ -1,11 +1,8 @@
 import { proxy, transfer } from 'comlink';
-import PQueue from 'p-queue';
 import { Proposals, type SlotResult } from '../case/proposals';
 import { loadAnalyses, saveAnalysis } from '../storage/cases';
-import { BACKEND_CHOICES, type Compute } from '../tensor/compute';
+import { BACKEND_CHOICES, type BackendChoice, type Compute } from '../tensor/compute';
 import { mean } from '../tensor/metrics';
-import { fingerprint } from '../video/fingerprint';
-import { fetchStarterModel } from '../workers/start';
 import { report } from './notices';
 import { useApp, useLive } from './store';
 import { analyser, player } from './workers';
@@ -20,7 +17,7 @@ let following = 0;
 export async function followCase(): Promise<void> {
   const turn = ++following;
   const { current, model } = useApp.getState();
-  useApp.setState({ proposals: undefined, sweeping: false, doubt: undefined });
+  useApp.setState({ proposals: undefined, sweeping: false, unfamiliar: false, doubt: undefined });
   useLive.setState({ progress: { share: 0, framesPerSecond: 0 } });
   if (!current || !model) return analyser.unfollow();
   // An analysis can be made again, so faults in storage are left for the labels to report.
@@ -31,7 +28,7 @@ export async function followCase(): Promise<void> {
     model.tools,
     stored.find((analysis) => analysis.model === model.fingerprint),
   );
-  useApp.setState({ proposals, sweeping: proposals.share < 1 });
+  useApp.setState({ proposals, sweeping: proposals.share < 1, unfamiliar: proposals.isUnfamiliar });
   useLive.setState({ progress: { share: proposals.share, framesPerSecond: 0 } });
   let saved = { at: 0, share: proposals.share };
 
@@ -47,6 +44,10 @@ export async function followCase(): Promise<void> {
       now.share > then.share ? ((1 - now.share) * (now.at - then.at)) / (now.share - then.share) : undefined;
     const framesPerSecond = mean(recent.slice(-4).map((past) => past.rate));
     useLive.setState({ progress: { share: now.share, framesPerSecond, secondsLeft } });
+    if (proposals.isUnfamiliar !== useApp.getState().unfamiliar)
+      useApp.setState({ unfamiliar: proposals.isUnfamiliar });
+    // The screen's readings were online ones, and the timeline's are now offline.
+    if (now.share === 1 && saved.share < 1) void player.forgetReadings();
     if (now.share > saved.share && (now.share === 1 || Date.now() - saved.at > SAVE_MS)) {
       saved = { at: Date.now(), share: now.share };
       saveAnalysis(current.id, model.fingerprint, proposals.analysis).catch(() => {});
@@ -62,7 +63,8 @@ export async function followCase(): Promise<void> {
     player.listenTo(transfer(port2, [port2])),
     analyser.follow(
       current.source,
-      proposals.analysis.analysed,
+      proposals.analysis,
+      { recording: current.recording.fingerprint, cnn: model.cnnMark },
       transfer(port1, [port1]),
       proxy({ progressed, failed }),
     ),
@@ -74,29 +76,14 @@ export function setSweeping(sweeping: boolean): void {
   void analyser.setSweeping(sweeping);
 }
 
-// In turn, or a model picked while the starter is still arriving would be replaced by it.
-const modelChanges = new PQueue({ concurrency: 1 });
-
-/** A model file, or else the starter. If it cannot be used, the model in use stays. */
-export async function chooseModel(file?: File): Promise<void> {
-  useApp.setState({ modelLoading: true, ...(file && { problem: undefined }) });
-  const change = async (): Promise<void> => {
-    const source = file ?? (await fetchStarterModel());
-    const [facts, mark] = await Promise.all([analyser.useModel(source), fingerprint([source])]);
-    useApp.setState({ model: { ...facts, fingerprint: mark, isStarter: !file }, solo: undefined });
-    await followCase();
-  };
-  await modelChanges.add(change).catch(report);
-  useApp.setState({ modelLoading: modelChanges.pending > 0 });
-}
+export const backendChoice = (): BackendChoice =>
+  BACKEND_CHOICES.find((name) => name === new URLSearchParams(location.search).get('backend')) ?? 'auto';
 
 export function startAnalysis(): void {
-  const choice = BACKEND_CHOICES.find((name) => name === new URLSearchParams(location.search).get('backend')) ?? 'auto';
   analyser
     .start(
-      choice,
+      backendChoice(),
       proxy((compute: Compute) => useApp.setState({ compute })),
     )
     .catch(report);
-  void chooseModel();
 }

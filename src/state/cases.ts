@@ -3,7 +3,7 @@ import { newDocument } from '../case/document';
 import { CHOLECYSTECTOMY_TOOLS } from '../case/vocabulary';
 import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
-import { drawnIntervals, writeScript } from '../practice/script';
+import { drawnIntervals, PRACTICE_SEED, writeScript } from '../practice/script';
 import { casesOfRecording, loadIndex, newCase, saveIndex, updateCase } from '../storage/cases';
 import { fetchClip } from '../video/fetch-clip';
 import { fingerprint } from '../video/fingerprint';
@@ -17,7 +17,6 @@ import { holdCase, mayLeave, releaseCase, saveNow } from './saving';
 import { type CaseSummary, FRESH_CASE, type OpenCase, useApp, useLive } from './store';
 import { player } from './workers';
 
-const PRACTICE_SEED = 1;
 const THUMBNAIL_WIDTH = 320;
 
 /** A file, with a way back to it where the browser gives one. */
@@ -116,10 +115,17 @@ export async function lookForSample(): Promise<void> {
   useApp.setState({ sampleIsLocal: response?.headers.get('content-type') === 'video/mp4' });
 }
 
+export function fetchSample(
+  signal = new AbortController().signal,
+  progressed: (share: number) => void = () => {},
+): Promise<File> {
+  return fetchClip(useApp.getState().sampleIsLocal ? { ...SAMPLE, address: LOCAL_SAMPLE } : SAMPLE, signal, progressed);
+}
+
 export function openSample(wanted?: CaseSummary): Promise<void> {
   const { sampleIsLocal } = useApp.getState();
   return runJob(`${sampleIsLocal ? 'Opening' : 'Downloading'} the sample`, async ({ signal, progressed }) => {
-    const file = await fetchClip(sampleIsLocal ? { ...SAMPLE, address: LOCAL_SAMPLE } : SAMPLE, signal, progressed);
+    const file = await fetchSample(signal, progressed);
     await open({ title: file.name, source: { kind: 'videos', files: [file] }, kind: 'sample', wanted }, signal);
   });
 }

@@ -1,4 +1,5 @@
 import { ofKind, titleOf } from '../case/vocabulary';
+import { LABEL_ENDINGS } from '../formats/read';
 import { closeCase } from './cases';
 import { comparisonOf, nextDisagreement, takeSide, toggleBlind } from './comparing';
 import { acceptChosen, acceptToPlayhead, rejectChosen, rejectToPlayhead, reopenRange } from './deciding';
@@ -37,7 +38,7 @@ export interface Command {
 }
 
 const always = (): boolean => true;
-const inCase = ({ current }: AppState): boolean => current !== undefined;
+const inCase = ({ current, onTrain }: AppState): boolean => current !== undefined && !onTrain;
 const annotating = (state: AppState): boolean => inCase(state) && state.screen === 'annotate';
 const editable = (state: AppState): boolean => inCase(state) && !state.readOnly;
 const editing = (state: AppState): boolean => annotating(state) && editable(state);
@@ -74,21 +75,28 @@ function shiftRate(by: number): void {
 
 export function showScreen(screen: AppState['screen']): void {
   finishStarted();
-  useApp.setState({ screen, selection: undefined });
+  useApp.setState({ screen, onTrain: false, selection: undefined });
+}
+
+function showTrain(): void {
+  finishStarted();
+  if (useApp.getState().playing) void player.togglePlaying();
+  useApp.setState({ onTrain: true });
 }
 
 /** The one table behind keys, buttons, menus, the palette and the sheet of keys. */
 export const COMMANDS = {
   open: ofCase('Open a recording', ['ctrl+o'], () => pickFiles(), { available: always }),
-  library: ofCase('Go to the library', [], closeCase),
-  import: ofCase('Import labels', ['ctrl+i'], () => pickFiles('.txt,.tsv,.csv,.xml,.json,.eaf,.vtt,.boris,.trocar'), {
+  library: ofCase('Go to the library', [], closeCase, { available: (state) => inCase(state) || state.onTrain }),
+  train: ofCase('Train a model', [], showTrain, { available: always }),
+  import: ofCase('Import labels', ['ctrl+i'], () => pickFiles(LABEL_ENDINGS), {
     available: editable,
   }),
   export: ofCase('Export', ['ctrl+e'], show('export')),
   vocabulary: ofCase('Edit the vocabulary', ['v'], show('vocabulary'), { available: editable }),
   sets: ofCase('Label sets and comparing', ['p'], show('sets'), { available: annotating }),
   backUp: ofCase('Back up the library', [], backUpLibrary, { available: always }),
-  restore: ofCase('Restore a backup', [], () => pickFiles('.zip,.trocar'), { available: (state) => !inCase(state) }),
+  restore: ofCase('Restore a backup', [], () => pickFiles('.zip,.trocar'), { available: ({ current }) => !current }),
 
   undo: edit('Undo', ['ctrl+z'], () => travel('Undo'), {
     ...HELD,
@@ -146,9 +154,11 @@ export const COMMANDS = {
   faster: play('Faster', ['+', '='], () => shiftRate(1)),
   slower: play('Slower', ['-'], () => shiftRate(-1)),
   loop: play('Loop the selection', ['l'], toggleLoop, {
-    available: (state) => annotating(state) || state.loop !== undefined,
+    available: (state) => annotating(state) || (inCase(state) && state.loop !== undefined),
   }),
-  sound: play('Sound', ['m'], toggle('muted'), { available: ({ current }) => current?.soundStart !== undefined }),
+  sound: play('Sound', ['m'], toggle('muted'), {
+    available: (state) => inCase(state) && state.current?.soundStart !== undefined,
+  }),
 
   screen: view('Switch Review and Annotate', ['a'], () =>
     showScreen(useApp.getState().screen === 'review' ? 'annotate' : 'review'),

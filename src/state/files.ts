@@ -1,9 +1,9 @@
 import { LABEL_FILE, readLabelFile } from '../formats/read';
 import { restoreCase } from '../storage/backup';
-import { chooseModel } from './analysis';
 import { openVideo, type Picked } from './cases';
 import { stemOf } from './exporting';
 import { restoreLibrary } from './library';
+import { importModel } from './models';
 import { hint, report, runJob } from './notices';
 import { type CaseSummary, useApp } from './store';
 
@@ -59,7 +59,7 @@ export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary)
   const videos = picked.filter((each) => ![...labels, ...models, ...backups].includes(each));
   if (videos.length > 1)
     return report(`Those are ${videos.length} recordings. Open one at a time, with its label files.`);
-  for (const { file } of models) void chooseModel(file);
+  for (const { file } of models) void importModel(file);
   for (const { file } of backups) await restoreLibrary(file);
   const before = useApp.getState().current;
   if (videos[0]) await openVideo(videos[0], wanted);
@@ -98,12 +98,19 @@ export function pickFiles(accept = '', wanted?: CaseSummary): void {
     );
     return;
   }
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept, multiple: true });
-  input.addEventListener('change', () =>
+  askForFiles({ accept }, (files) =>
     openFiles(
-      [...(input.files ?? [])].map((file) => ({ file })),
+      files.map((file) => ({ file })),
       wanted,
     ),
   );
+}
+
+export function askForFiles(
+  kind: { accept?: string; webkitdirectory?: boolean },
+  take: (files: File[]) => unknown,
+): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true }, kind);
+  input.addEventListener('change', () => take([...(input.files ?? [])]));
   input.click();
 }

@@ -3,7 +3,8 @@ import { writeCaseFile } from '../formats/case-file';
 import { storageFault } from '../storage/autosave';
 import { backUp, caseFileOf, restore } from '../storage/backup';
 import { deleteCase, listCases, updateCase } from '../storage/cases';
-import { lockCase } from '../storage/lock';
+import { forgetFeatures } from '../storage/features';
+import { takeLock } from '../storage/lock';
 import { lookForSample, openPractice, openSample, openVideo } from './cases';
 import { download, stemOf } from './exporting';
 import { hint, report, runJob } from './notices';
@@ -16,18 +17,22 @@ declare global {
   }
 }
 
+export async function fileOf(handle: FileSystemFileHandle | undefined, mayPrompt: boolean): Promise<File | undefined> {
+  const allowed = (await (mayPrompt ? handle?.requestPermission() : handle?.queryPermission())) === 'granted';
+  return allowed ? handle?.getFile().catch(() => undefined) : undefined;
+}
+
 /** Opens a stored case, asking for its file if there is no way back to it. Only a click may prompt or download. */
 export async function reopen(summary: CaseSummary, clicked = true): Promise<void> {
   const { recording, handle } = summary;
   if (recording.kind === 'practice') return openPractice(summary);
   if (recording.kind === 'sample' && (clicked || useApp.getState().sampleIsLocal)) return openSample(summary);
-  const allowed = (await (clicked ? handle?.requestPermission() : handle?.queryPermission())) === 'granted';
-  const file = allowed ? await handle?.getFile().catch(() => undefined) : undefined;
+  const file = await fileOf(handle, clicked);
   if (file) await openVideo({ file, handle }, summary);
   if (useApp.getState().current?.id !== summary.id) useApp.setState({ dialog: { kind: 'find video', summary } });
 }
 
-/** Keeps the list current, from any tab, while the start screen shows it. Returns how to stop. */
+/** Keeps the list current, from any tab, while a screen shows it. Returns how to stop. */
 export function watchLibrary(): () => void {
   const subscription = liveQuery(listCases).subscribe({
     next: (library) => useApp.setState({ library }),
@@ -43,11 +48,11 @@ export async function resume(): Promise<void> {
   if (summary) await reopen(summary, false);
 }
 
-export async function removeCase({ id, title }: CaseSummary): Promise<void> {
-  const lock = await lockCase(id, false, () => {});
+export async function removeCase({ id, title, recording }: CaseSummary): Promise<void> {
+  const lock = await takeLock(`case ${id}`, false, () => {});
   if (!lock) return report(`"${title}" is open in another tab. Close it there first.`);
   if (confirm(`Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched.`))
-    await deleteCase(id).catch(report);
+    await Promise.all([deleteCase(id), forgetFeatures(recording.fingerprint)]).catch(report);
   await lock.release();
 }
 
@@ -70,8 +75,8 @@ export function backUpLibrary(): Promise<void> {
 
 export function restoreLibrary(file: File): Promise<void> {
   return runJob('Restoring the library', async (progress) => {
-    const { added, present, faults } = await restore(file, progress);
-    hint(`Cases restored: ${added}. Already in the library: ${present}.`);
+    const { added, present, models, faults } = await restore(file, progress);
+    hint(`Cases restored: ${added}. Already in the library: ${present}.${models > 0 ? ` Models: ${models}.` : ''}`);
     if (faults.length > 0) throw new Error(faults.join(' '));
   });
 }

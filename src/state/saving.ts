@@ -2,14 +2,14 @@ import type { CaseDocument } from '../case/document';
 import { type History, record, redo, undo } from '../case/history';
 import { Autosave } from '../storage/autosave';
 import { loadCase, type StoredCase, updateCase } from '../storage/cases';
-import { type CaseLock, lockCase } from '../storage/lock';
+import { type HeldLock, takeLock } from '../storage/lock';
 import { hint, report } from './notices';
 import { activeSet } from './selectors';
 import { playhead, useApp, useLive } from './store';
 
 const PLACE_MS = 1000;
 
-let held: { autosave: Autosave; lock?: CaseLock } | undefined;
+let held: { autosave: Autosave; lock?: HeldLock } | undefined;
 
 /** Takes charge of a case's storage. `fresh` is the case to start if there is no stored one. */
 export async function holdCase(
@@ -18,7 +18,7 @@ export async function holdCase(
   steal = false,
 ): Promise<StoredCase & { readOnly: boolean }> {
   await held?.lock?.release();
-  const lock = await lockCase(id, steal, () => useApp.setState({ readOnly: true, started: {} }));
+  const lock = await takeLock(`case ${id}`, steal, () => useApp.setState({ readOnly: true, started: {} }));
   // Loaded under the lock, so that it has all that another tab saved.
   const stored =
     fresh ??

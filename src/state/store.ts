@@ -8,9 +8,10 @@ import type { Proposals } from '../case/proposals';
 import type { Span } from '../case/span';
 import type { LabelFile } from '../formats/read';
 import type { RecordingFacts } from '../formats/schemas';
+import type { ModelFacts } from '../laptool/model-file';
 import type { View } from '../player/player';
 import type { SaveStatus } from '../storage/autosave';
-import type { CaseSummary } from '../storage/database';
+import type { CaseSummary, StoredModel } from '../storage/database';
 import type { Compute } from '../tensor/compute';
 import type { RecordingInfo, Source } from '../video/recording';
 
@@ -27,11 +28,9 @@ export interface OpenCase extends RecordingInfo {
   drawn?: Record<string, Interval[]>;
 }
 
-export interface LoadedModel {
+export interface LoadedModel extends ModelFacts {
+  file: File;
   fingerprint: string;
-  title: string;
-  backbone: string;
-  tools: string[];
   isStarter: boolean;
 }
 
@@ -54,6 +53,8 @@ export interface AppState {
   library?: CaseSummary[];
   current?: OpenCase;
   screen: 'review' | 'annotate';
+  /** The Train screen covers the case's, or the start screen. */
+  onTrain: boolean;
   dialog?: Dialog;
   /** A long job, which can be cancelled. */
   job?: { text: string; share?: number; secondsLeft?: number; cancel(): void };
@@ -63,8 +64,11 @@ export interface AppState {
 
   compute?: Compute;
   model?: LoadedModel;
+  models: StoredModel[];
   modelLoading: boolean;
   proposals?: Proposals;
+  /** The recording is unlike the model's training. */
+  unfamiliar: boolean;
   sweeping: boolean;
 
   playing: boolean;
@@ -96,8 +100,10 @@ export const MODEL = '#model';
 
 /** What starts afresh with each case. */
 export const FRESH_CASE = {
+  onTrain: false,
   dialog: undefined,
   proposals: undefined,
+  unfamiliar: false,
   playing: false,
   rate: 1,
   muted: true,
@@ -119,6 +125,7 @@ export const useApp = create<AppState>(() => ({
   ...FRESH_CASE,
   screen: 'review',
   sampleIsLocal: false,
+  models: [],
   modelLoading: true,
   sweeping: false,
   heatShown: true,

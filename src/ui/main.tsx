@@ -2,10 +2,14 @@ import { createRoot } from 'react-dom/client';
 import './base.css';
 import { startAnalysis } from '../state/analysis';
 import { resume } from '../state/library';
+import { startModels } from '../state/models';
 import { startSaving } from '../state/saving';
+import { watchTraining } from '../state/training';
 import { App } from './shell/app';
 
 startAnalysis();
+startModels();
 startSaving();
+watchTraining();
 void resume();
 createRoot(document.getElementById('app') as HTMLElement).render(<App />);

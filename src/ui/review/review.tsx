@@ -11,6 +11,7 @@ import { Sound } from './sound';
 import { Stage } from './stage';
 import { ToolBars } from './tool-bars';
 import { Transport } from './transport';
+import { Unfamiliar } from './unfamiliar';
 import './review.css';
 
 export function Review({ current }: { current: OpenCase }): ReactElement {
@@ -21,6 +22,7 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
     <main className="review">
       <Stage current={current} />
       <aside className="panel">
+        <Unfamiliar />
         {annotating ? (
           <AnnotatePanel />
         ) : (

@@ -34,8 +34,15 @@ function ToolBar({ tool, index }: { tool: Label; index: number }): ReactElement 
   );
 }
 
-function markProvisional(badge: HTMLElement, { view }: LiveState): void {
-  badge.hidden = !view.reading?.provisional;
+function markProvisional(badge: HTMLElement, { view: { reading } }: LiveState): void {
+  badge.hidden = !reading?.provisional && !reading?.afresh;
+  badge.title = reading?.provisional
+    ? 'Frames are being skipped to keep up. Pause for the exact result.'
+    : 'The seconds before this are not analysed yet, so the smoother has had to do without them.';
+}
+
+function markRare(badge: HTMLElement, { view }: LiveState): void {
+  badge.hidden = !view.reading?.rare;
 }
 
 export function ToolBars(): ReactElement {
@@ -45,12 +52,17 @@ export function ToolBars(): ReactElement {
     <section>
       <div className="heading">
         <h2>Tools</h2>
-        <span
-          className="badge"
-          ref={useFollower(markProvisional)}
-          title="Frames are being skipped to keep up. Pause for the exact result."
-        >
-          Provisional
+        <span className="badges">
+          <span
+            className="badge"
+            ref={useFollower(markRare)}
+            title="The model is sure of these tools, but was not trained on them together."
+          >
+            Rare combination
+          </span>
+          <span className="badge" ref={useFollower(markProvisional)}>
+            Provisional
+          </span>
         </span>
       </div>
       {tools?.map((tool, index) => <ToolBar key={tool.id} tool={tool} index={index} />) ?? (

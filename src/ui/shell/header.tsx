@@ -2,8 +2,10 @@ import { FolderOpen, Keyboard } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { COMMANDS, showScreen } from '../../state/commands';
 import { type AppState, type LiveState, useApp } from '../../state/store';
+import { useTraining } from '../../state/training-store';
 import { describeCompute } from '../../tensor/compute';
 import { CommandButton } from '../common/command-button';
+import { percent } from '../common/format';
 import { LiveText } from '../common/live-text';
 import { Menus } from './menus';
 
@@ -21,7 +23,10 @@ const SCREENS = { review: 'Review', annotate: 'Annotate' } as const;
 
 export function Header(): ReactElement {
   const title = useApp((state) => state.current?.title);
-  const screen = useApp((state) => state.screen);
+  const screen = useApp((state) => (state.onTrain ? 'train' : state.current && state.screen));
+  const training = useTraining(
+    ({ run }) => run && (run.paused ? ' · paused' : ` · ${percent(run.done / (run.total || 1))}`),
+  );
   const compute = useApp((state) => state.compute);
   const saved = useApp(savedText);
   return (
@@ -30,24 +35,29 @@ export function Header(): ReactElement {
         <img src="icon.svg" alt="" width={20} height={20} />
         Trocar
       </button>
-      {title !== undefined && (
-        <>
-          <h1 className="case-title">{title}</h1>
-          <nav className="screens">
-            {(['review', 'annotate'] as const).map((name) => (
-              <button
-                type="button"
-                key={name}
-                aria-pressed={screen === name}
-                title="Switch with A"
-                onClick={() => showScreen(name)}
-              >
-                {SCREENS[name]}
-              </button>
-            ))}
-          </nav>
-        </>
-      )}
+      {title !== undefined && <h1 className="case-title">{title}</h1>}
+      <nav className="screens">
+        {title === undefined ? (
+          <button type="button" aria-pressed={!screen} onClick={COMMANDS.library.run}>
+            Library
+          </button>
+        ) : (
+          (['review', 'annotate'] as const).map((name) => (
+            <button
+              type="button"
+              key={name}
+              aria-pressed={screen === name}
+              title="Switch with A"
+              onClick={() => showScreen(name)}
+            >
+              {SCREENS[name]}
+            </button>
+          ))
+        )}
+        <button type="button" aria-pressed={screen === 'train'} onClick={COMMANDS.train.run}>
+          Train{training}
+        </button>
+      </nav>
       <Menus />
       {title !== undefined && (
         <span className="saved" data-state={saved}>

@@ -1,12 +1,14 @@
 import { Download, Pencil, Trash2 } from 'lucide-react';
-import { type ReactElement, useCallback, useEffect, useState } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { COMMANDS } from '../../state/commands';
 import { pickFiles } from '../../state/files';
 import { exportStoredCase, removeCase, renameCase, reopen, watchLibrary } from '../../state/library';
 import { type CaseSummary, useApp } from '../../state/store';
+import { BlobImage } from '../common/blob-image';
 import { CommandButton } from '../common/command-button';
 import { clockTime } from '../common/format';
 import { Modal } from '../common/modal';
+import { RowActions } from '../common/row-actions';
 
 const ACTIONS = [
   { title: 'Rename', icon: Pencil, run: renameCase },
@@ -14,23 +16,12 @@ const ACTIONS = [
   { title: 'Delete', icon: Trash2, run: removeCase },
 ];
 
-function Thumbnail({ image }: { image: Blob }): ReactElement {
-  const ref = useCallback(
-    (element: HTMLImageElement) => {
-      element.src = URL.createObjectURL(image);
-      return () => URL.revokeObjectURL(element.src);
-    },
-    [image],
-  );
-  return <img ref={ref} alt="" loading="lazy" />;
-}
-
 function CaseRow({ summary }: { summary: CaseSummary }): ReactElement {
   const { title, thumbnail, recording, reviewed, openedAt } = summary;
   return (
     <li>
       <button type="button" className="case" onClick={() => reopen(summary)}>
-        <span className="thumbnail">{thumbnail && <Thumbnail image={thumbnail} />}</span>
+        <span className="thumbnail">{thumbnail && <BlobImage image={thumbnail} />}</span>
         <span className="words">
           <strong>{title}</strong>
           <span className="quiet small">
@@ -42,18 +33,7 @@ function CaseRow({ summary }: { summary: CaseSummary }): ReactElement {
           <progress value={reviewed} />
         </span>
       </button>
-      {ACTIONS.map(({ title: action, icon: Icon, run }) => (
-        <button
-          type="button"
-          key={action}
-          className="icon"
-          aria-label={action}
-          title={action}
-          onClick={() => run(summary)}
-        >
-          <Icon size={16} />
-        </button>
-      ))}
+      <RowActions actions={ACTIONS} of={summary} />
     </li>
   );
 }

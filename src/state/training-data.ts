@@ -1,0 +1,141 @@
+/** What to train on: cases, their recordings, and a preview of what would be done with them. */
+import { proxy } from 'comlink';
+import { at } from '../case/arrays';
+import { lanesOf } from '../case/document';
+import { messageOf } from '../case/errors';
+import { PRACTICE_SEED } from '../practice/script';
+import { casesOfRecording, loadCase } from '../storage/cases';
+import { fingerprint } from '../video/fingerprint';
+import type { Source } from '../video/recording';
+import { startTrainingWorker } from '../workers/start';
+import { fetchSample } from './cases';
+import { askForFiles } from './files';
+import { fileOf } from './library';
+import { report, runJob } from './notices';
+import { activeSet } from './selectors';
+import { useApp } from './store';
+import { addSources, type TrainingCase, type TrainingState, useTraining } from './training-store';
+
+/** The labels as they are now, from the label set that was last worked on. */
+async function libraryCase(key: string): Promise<TrainingCase> {
+  const app = useApp.getState();
+  if (app.current?.id === key) {
+    const { title, recording, table } = app.current;
+    const { document } = app.history;
+    return {
+      key,
+      title,
+      fingerprint: recording.fingerprint,
+      table,
+      labels: document.labels,
+      lanes: lanesOf(document, activeSet(app).id),
+    };
+  }
+  const { summary, table, history } = await loadCase(key);
+  const { labels, sets } = history.document;
+  const set = sets.find(({ id }) => id === summary.place?.set) ?? at(sets, 0);
+  return {
+    key,
+    title: summary.title,
+    fingerprint: summary.recording.fingerprint,
+    table,
+    labels,
+    lanes: lanesOf(history.document, set.id),
+  };
+}
+
+export function chosenCases(): Promise<TrainingCase[]> {
+  const { chosen, folder } = useTraining.getState();
+  const inLibrary = useApp.getState().library?.filter(({ id }) => chosen.includes(id)) ?? [];
+  const inFolder = folder?.cases.filter(({ key }) => chosen.includes(key)) ?? [];
+  // In an order that opening a case does not change, so that the split stays the same.
+  return Promise.all([
+    ...inLibrary
+      .map(({ id }) => id)
+      .sort()
+      .map(libraryCase),
+    ...inFolder,
+  ]);
+}
+
+/** Reaches the recordings that there is a way back to. It may prompt, so it must follow a click. */
+export async function reachRecordings(cases: readonly TrainingCase[]): Promise<void> {
+  for (const { fingerprint: mark } of cases) {
+    const [summary] = useTraining.getState().sources.has(mark) ? [] : await casesOfRecording(mark);
+    if (summary?.recording.kind === 'practice') addSources([[mark, { kind: 'practice', seed: PRACTICE_SEED }]]);
+    const isLocalSample = summary?.recording.kind === 'sample' && useApp.getState().sampleIsLocal;
+    const file = await (isLocalSample ? fetchSample() : fileOf(summary?.handle, true)).catch(() => undefined);
+    if (file && (await fingerprint([file])) === mark) addSources([[mark, { kind: 'videos', files: [file] }]]);
+  }
+}
+
+/** Asks for videos, and knows them by their contents. */
+export function findRecordings(): void {
+  askForFiles({}, (files) =>
+    runJob('Checking the recordings', async () => {
+      const strangers: string[] = [];
+      for (const file of files) {
+        const mark = await fingerprint([file]);
+        if ((await casesOfRecording(mark)).length > 0) addSources([[mark, { kind: 'videos', files: [file] }]]);
+        else strangers.push(file.name);
+      }
+      if (strangers.length > 0)
+        throw new Error(`No case in the library has this as its recording: ${strangers.join(', ')}.`);
+    }),
+  );
+}
+
+export function pickFolder(): void {
+  askForFiles({ webkitdirectory: true }, (files) =>
+    runJob('Reading the folder', async ({ signal, progressed }) => {
+      const { remote, stop } = startTrainingWorker(report);
+      signal.addEventListener('abort', stop);
+      const entries = files.map((file) => ({ file, path: file.webkitRelativePath }));
+      const { cases, remarks } = await remote.openFolder(entries, proxy(progressed)).finally(stop);
+      addSources(cases.map(({ fingerprint: mark, source }): [string, Source] => [mark, source]));
+      const keyed = cases.map(({ source: _, ...labelled }) => ({ ...labelled, key: labelled.fingerprint }));
+      useTraining.setState({ folder: { cases: keyed, remarks }, chosen: keyed.map(({ key }) => key) });
+    }),
+  );
+}
+
+/** Keeps the preview in step with the choices, while the Train screen shows it. Returns how to stop. */
+export function watchPreview(): () => void {
+  const { remote, stop } = startTrainingWorker(report);
+  let [busy, stale] = [false, false];
+  const refresh = async (): Promise<void> => {
+    stale = true;
+    if (busy) return;
+    busy = true;
+    useTraining.setState({ previewing: true });
+    while (stale) {
+      stale = false;
+      const { model } = useApp.getState();
+      const outlined = async (cases: TrainingCase[]): Promise<TrainingState['preview']> =>
+        model && cases.length > 0
+          ? {
+              outline: await remote.outline({ model: model.file, cases, settings: useTraining.getState().settings }),
+              labels: cases.flatMap(({ labels }) => labels),
+            }
+          : undefined;
+      const preview = await chosenCases()
+        .then(outlined)
+        .catch((error: unknown) => ({ unfit: messageOf(error) }));
+      if (!stale) useTraining.setState({ preview, previewing: false });
+    }
+    busy = false;
+  };
+  const stops = [
+    stop,
+    useTraining.subscribe(
+      (now, before) => (now.chosen !== before.chosen || now.settings !== before.settings) && refresh(),
+    ),
+    useApp.subscribe((now, before) => (now.model !== before.model || now.library !== before.library) && refresh()),
+  ];
+  const { current } = useApp.getState();
+  if (current && useTraining.getState().chosen.length === 0) useTraining.setState({ chosen: [current.id] });
+  void refresh();
+  return () => {
+    for (const each of stops) each();
+  };
+}

@@ -1,0 +1,77 @@
+import type { ReactElement } from 'react';
+import { METHOD_TITLES, STAGE_TITLES } from '../../laptool/training/settings';
+import { useApp } from '../../state/store';
+import { cancelTraining, discardTraining, resumeTraining, setPaused, startTraining } from '../../state/training';
+import { findRecordings, pickFolder } from '../../state/training-data';
+import { type Run, type TrainingJob, useTraining } from '../../state/training-store';
+import { roughDuration } from '../common/format';
+
+export function StartButton(): ReactElement {
+  const title = useApp((state) => (state.modelLoading ? undefined : state.model?.title));
+  const ready = useTraining(({ preview, interrupted }) => preview && 'outline' in preview && !interrupted);
+  return (
+    <section>
+      <button type="button" className="primary begin" disabled={!ready || title === undefined} onClick={startTraining}>
+        Start training{title && ` from ${title}`}
+      </button>
+    </section>
+  );
+}
+
+export function Running({ run: { stage, done, total, secondsLeft, paused } }: { run: Run }): ReactElement {
+  return (
+    <section className="running" aria-label="Training">
+      <div className="heading">
+        <strong>{stage ? STAGE_TITLES[stage] : 'Getting ready'}</strong>
+        <div className="buttons">
+          <button type="button" disabled={!stage} onClick={() => setPaused(!paused)}>
+            {paused ? 'Go on' : 'Pause'}
+          </button>
+          <button type="button" onClick={cancelTraining}>
+            Cancel
+          </button>
+        </div>
+      </div>
+      <progress value={done} max={total || 1} aria-label="Progress of the training" />
+      <p className="quiet">
+        {total > 0 && `${done.toLocaleString()} of ${total.toLocaleString()}. `}
+        {paused ? 'Paused. ' : secondsLeft !== undefined && `About ${roughDuration(secondsLeft)} left. `}
+        You can go on working, or close the page and resume later.
+      </p>
+    </section>
+  );
+}
+
+export function Interrupted({ job: { settings, cases } }: { job: TrainingJob }): ReactElement {
+  const sources = useTraining((state) => state.sources);
+  const library = useApp((state) => state.library) ?? [];
+  const away = cases.filter(({ fingerprint }) => !sources.has(fingerprint));
+  return (
+    <section aria-label="Unfinished training">
+      <div className="heading">
+        <strong>{METHOD_TITLES[settings.method]} training was left unfinished</strong>
+        <div className="buttons">
+          {away.some(({ key, fingerprint }) => key === fingerprint) && (
+            <button type="button" onClick={pickFolder}>
+              Find its folder…
+            </button>
+          )}
+          {away.some(({ key }) => library.find(({ id }) => id === key)?.recording.kind === 'file') && (
+            <button type="button" onClick={findRecordings}>
+              Find its recordings…
+            </button>
+          )}
+          <button type="button" onClick={discardTraining}>
+            Discard
+          </button>
+          <button type="button" className="primary" onClick={resumeTraining}>
+            Resume
+          </button>
+        </div>
+      </div>
+      <p className="quiet">
+        It goes on from its last checkpoint, with the labels as they were: {cases.map(({ title }) => title).join(', ')}.
+      </p>
+    </section>
+  );
+}
