@@ -8,6 +8,7 @@ export default defineConfig({
   globalSetup: './e2e/set-up.ts',
   timeout: 180_000,
   expect: { timeout: 45_000 },
+  use: { actionTimeout: 45_000 },
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

@@ -1,4 +1,5 @@
 import { at } from '../src/case/arrays';
+import type { Scores } from '../src/laptool/training/score';
 
 export function median(values: readonly number[]): number {
   return at(
@@ -19,4 +20,21 @@ export function printTable(title: string, rows: Record<string, string | number>[
   const heads = Object.keys(at(rows, 0));
   const lines = [heads, heads.map(() => '---'), ...rows.map(Object.values)].map((cells) => `| ${cells.join(' | ')} |`);
   console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}
+
+export const points = (share: number): string => (100 * share).toFixed(1);
+
+export function printRows(title: string, { rows }: Pick<Scores, 'rows'>): void {
+  printTable(
+    `${title} (${rows[0]?.frames} frames)`,
+    rows.map(({ name, exactMatch, macroF1, microF1, mAP, events }) => ({
+      Row: name,
+      'Exact match': points(exactMatch),
+      'Macro-F1': points(macroF1),
+      'Micro-F1': points(microF1),
+      mAP: points(mAP),
+      'Events found': events.all.join(' of '),
+      'Of 5 s at most': events.short.join(' of '),
+    })),
+  );
 }

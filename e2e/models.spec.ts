@@ -6,7 +6,7 @@ import { changedModel, DRAWN_CLIP, fixture, pick, settledOn, test, trocar } from
 
 function toInception({ description, tensors }) {
   Object.assign(description, { title: 'Seeded', backbone: 'inception-v1' });
-  for (const name of tensors.keys()) if (name.startsWith('backbone.')) tensors.delete(name);
+  for (const name of tensors.keys()) if (/^(backbone|ground)\./.test(name)) tensors.delete(name);
   for (const [name, tensor] of seededWeights(reference.inception.shapes)) tensors.set(`backbone.${name}`, tensor);
   const [gates] = tensors.get('gru.weight_ih_l0').shape;
   tensors.set('gru.weight_ih_l0', seededWeights({ input: [gates, 1024] }).get('input'));

@@ -31,6 +31,24 @@ test('Inception V1 agrees with torchvision on seeded weights @both', async ({ ha
   expect(largestGap(ours.byPosition, reference.inception.byPosition)).toBeLessThan(1e-3);
 });
 
+for (const [backbone, { losses }] of Object.entries(reference.gradients)) {
+  test(`both losses' gradients agree with PyTorch, through ${backbone} @both`, async ({ harness: page }) => {
+    await page.setInputFiles('input', PICTURES);
+    const ours = await page.evaluate((name) => harness.gradients(harness.files(), name), backbone);
+    for (const [index, { loss, marks }] of losses.entries()) {
+      expect(ours[index].loss).toBeCloseTo(loss, 4);
+      // The tool loss has no gradient for FC2, nor the decision loss for FC1.
+      expect(Object.keys(ours[index].marks).sort()).toEqual(Object.keys(marks).sort());
+      const lengths = Object.values(marks).map(([length]) => length);
+      expect(lengths.filter((length) => length > 1e-5).length).toBeGreaterThan(150);
+      const wrong = Object.entries(marks).filter(
+        ([name, expected]) => !(largestGap(ours[index].marks[name], expected) < 0.01 * expected[0] + 1e-7),
+      );
+      expect(wrong.map(([name, expected]) => [name, ours[index].marks[name], expected])).toEqual([]);
+    }
+  });
+}
+
 test('our convolutions agree with the cpu backend on awkward shapes @webgpu', async ({ harness: page }) => {
   const side = fc.integer({ min: 5, max: 13 });
   const convolution = fc.record({

@@ -3,10 +3,11 @@ import reference from '../../e2e/fixtures/reference.json';
 import { practiceVideo } from '../../e2e/harness/practice-video';
 import { seededWeights } from '../../e2e/harness/seeded-weights';
 import { BACKBONES, type BackboneName } from '../../src/laptool/backbones';
-import { readModel, weightsOf } from '../../src/laptool/model-file';
+import { readModel } from '../../src/laptool/model-file';
 import { startBackend } from '../../src/tensor/backend';
 import { describeCompute } from '../../src/tensor/compute';
 import { useOwnKernels } from '../../src/tensor/webgpu/kernels';
+import { Weights } from '../../src/tensor/weights';
 import { fetchStarterModel } from '../../src/workers/start';
 
 export interface ForwardTimes {
@@ -22,11 +23,11 @@ const WARM_UPS = 2;
 /** Milliseconds for one picture through a backbone and back to the CPU, our kernels and tfjs's own taking turns. */
 async function forward({ backbone, rounds }: { backbone: BackboneName; rounds: number }): Promise<ForwardTimes> {
   const adapter = describeCompute(await startBackend('webgpu'));
-  const weights =
+  const tensors =
     backbone === 'inception-v1'
-      ? weightsOf(seededWeights(reference.inception.shapes))
-      : weightsOf((await readModel(await fetchStarterModel())).tensors, 'backbone.');
-  const network = BACKBONES[backbone].build(weights);
+      ? seededWeights(reference.inception.shapes, 'backbone.')
+      : (await readModel(await fetchStarterModel())).tensors;
+  const network = BACKBONES[backbone].build(new Weights(tensors));
   const input = tf.randomUniform<tf.Rank.R4>([1, 224, 224, 3], -2, 2, 'float32', 1);
   const timed = async (own: boolean): Promise<{ milliseconds: number; values: Float32Array }> => {
     useOwnKernels(own);

@@ -1,8 +1,8 @@
 import { startBackend } from '../../src/tensor/backend';
 import * as networks from './networks';
-import { practiceVideo } from './practice-video';
+import { practiceVideo, staplerVideo } from './practice-video';
 import * as videos from './videos';
 
 const files = () => [...document.querySelector('input').files];
 
-Object.assign(window, { harness: { startBackend, files, practiceVideo, ...networks, ...videos } });
+Object.assign(window, { harness: { startBackend, files, practiceVideo, staplerVideo, ...networks, ...videos } });

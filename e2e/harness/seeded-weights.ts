@@ -1,7 +1,7 @@
 import type { StoredTensor } from '../../src/tensor/safetensors';
 
 /** Mirrors `seeded` in models/recipe/reference.py. */
-export function seededWeights(shapes: Record<string, number[]>): Map<string, StoredTensor> {
+export function seededWeights(shapes: Record<string, number[]>, prefix = ''): Map<string, StoredTensor> {
   const entries = Object.entries(shapes).map(([name, shape], number): [string, StoredTensor] => {
     const [outputs = 1, ...rest] = shape;
     const fanIn = rest.reduce((product, side) => product * side, 1);
@@ -13,7 +13,7 @@ export function seededWeights(shapes: Record<string, number[]>): Map<string, Sto
       if (shape.length > 1) return (2 * even - 1) * Math.sqrt(6 / fanIn);
       return isGain ? even / 2 + 0.75 : even / 5 - 0.1;
     });
-    return [name, { shape, values }];
+    return [prefix + name, { shape, values }];
   });
   return new Map(entries);
 }
