@@ -1,4 +1,4 @@
-"""Training views: other framings, other cameras, and tools moved between operations."""
+"""Training views: other framings and other cameras."""
 
 import cv2
 import numpy as np
@@ -8,27 +8,8 @@ from frames import KEPT_SIZE, TOOLS, Example
 
 SIZE = 224
 GRID = SIZE // 32
+WINDOW_LENGTH = 5
 Floats = NDArray[np.float32]
-
-
-def paste_tool(host: Example, donor: Example, rng: np.random.Generator) -> Example:
-    """Blends a boxed tool into a picture whose own tools stay in view, so backgrounds say nothing."""
-    if not donor.boxes or (host.boxes is None and host.tools):
-        return host
-    tool, x0, y0, x1, y1 = donor.boxes[rng.integers(len(donor.boxes))]
-    left, top, right, bottom = x0 - 0.08, y0 - 0.08, x1 + 0.08, y1 + 0.08
-    others = (host.boxes or []) + [box for box in donor.boxes if box[0] != tool]
-    for _, a, b, c, d in others:
-        overlap = max(0, min(c, right) - max(a, left)) * max(0, min(d, bottom) - max(b, top))
-        if overlap > 0.2 * (c - a) * (d - b):
-            return host
-    mask = np.zeros((KEPT_SIZE, KEPT_SIZE), np.float32)
-    a, b, c, d = (max(0, round(edge * KEPT_SIZE)) for edge in (left, top, right, bottom))
-    mask[b:d, a:c] = 1
-    soft = cv2.blur(mask, (25, 25))
-    pixels = np.asarray(cv2.blendLinear(donor.pixels, host.pixels, soft, 1 - soft), np.uint8)
-    boxes = [*(host.boxes or []), (tool, x0, y0, x1, y1)]
-    return Example(pixels, host.tools | {tool}, boxes, host.source, host.operation)
 
 
 def random_framing(rng: np.random.Generator) -> NDArray[np.float64]:
@@ -37,6 +18,10 @@ def random_framing(rng: np.random.Generator) -> NDArray[np.float64]:
     scale = np.exp(rng.uniform(-0.2, 0.25) + rng.uniform(-0.12, 0.12, 2)) * rng.choice([-1, 1], 2, p=[0.4, 0.6])
     linear = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * scale
     return np.column_stack([linear, 0.5 + rng.uniform(-0.06, 0.06, 2) - linear @ [0.5, 0.5]])
+
+
+def framed(example: Example, framing: NDArray[np.float64]) -> NDArray:
+    return cv2.warpAffine(example.pixels, framing * [SIZE / KEPT_SIZE, SIZE / KEPT_SIZE, SIZE], (SIZE, SIZE))
 
 
 def random_camera(pixels: NDArray, rng: np.random.Generator) -> NDArray:
@@ -53,11 +38,25 @@ def random_camera(pixels: NDArray, rng: np.random.Generator) -> NDArray:
 def training_view(example: Example, rng: np.random.Generator) -> tuple[NDArray, Floats, Floats]:
     """Pixels [SIZE, SIZE, 3], presence [tools], and how much of each cell a box covers [tools, GRID, GRID]."""
     framing = random_framing(rng)
-    to_pixels = framing * [SIZE / KEPT_SIZE, SIZE / KEPT_SIZE, SIZE]
-    pixels = random_camera(cv2.warpAffine(example.pixels, to_pixels, (SIZE, SIZE)), rng)
+    pixels = random_camera(framed(example, framing), rng)
     cover = np.zeros((len(TOOLS), 8 * GRID, 8 * GRID), np.float32)
     for tool, x0, y0, x1, y1 in example.boxes or []:
         corners = np.array([[x0, y0, 1], [x1, y0, 1], [x1, y1, 1], [x0, y1, 1]]) @ framing.T
         cv2.fillConvexPoly(cover[tool], (corners * 8 * GRID).astype(np.int32), (1,))
-    presence = np.array([tool in example.tools for tool in range(len(TOOLS))], np.float32)
-    return pixels, presence, cover.reshape(-1, GRID, 8, GRID, 8).mean(axis=(2, 4))
+    return pixels, example.target(), cover.reshape(-1, GRID, 8, GRID, 8).mean(axis=(2, 4))
+
+
+def made_up_window(example: Example, rng: np.random.Generator) -> list[NDArray]:
+    """Frames of one still as if the camera drifted, some of them blurred by a jerk or veiled by smoke."""
+    framing, camera = random_framing(rng), int(rng.integers(2**32))
+    drift = rng.normal(0, 0.012, (2, 3))
+    frames = []
+    for step in range(-2, WINDOW_LENGTH - 2):
+        pixels = random_camera(framed(example, framing + step * drift), np.random.default_rng(camera))
+        if rng.random() < 0.15:
+            pixels = cv2.blur(pixels, tuple(rng.permutation([rng.integers(5, 16), 1]).tolist()))
+        if rng.random() < 0.15:
+            veil = cv2.resize(rng.uniform(-0.5, 0.9, (3, 3)), (SIZE, SIZE)).clip(0)[:, :, None]
+            pixels = (pixels * (1 - veil) + veil * rng.uniform(0, 200)).astype(np.uint8)
+        frames.append(pixels)
+    return frames

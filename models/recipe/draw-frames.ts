@@ -5,7 +5,6 @@ import { createServer } from 'vite';
 import { launchBrowser } from '../../src/cli/browser';
 import { PRACTICE, toolsInView, writeScript } from '../../src/practice/script';
 
-// The practice case is seed 1, and stays unseen.
 const SEEDS = Array.from({ length: 40 }, (_, index) => 100 + index);
 const FRAME_STEP = 61;
 const TIP_REACH = 62;

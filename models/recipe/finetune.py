@@ -3,23 +3,22 @@
 import argparse
 import copy
 import time
-from collections import Counter
+from operator import attrgetter
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, f1_score
 from torch import Tensor, nn
 from torch.nn import functional
 
 import backbones
 import depthwise
-from augment import SIZE, paste_tool, training_view
-from frames import TOOLS, Example, training_examples, validation_examples
-
-BATCH = 32
+from augment import GRID, SIZE, training_view
+from compose import Scenes
+from frames import TOOLS, Example, training_examples, unnamed_tools, validation_examples
 
 
 class Detector(nn.Module):
@@ -32,8 +31,8 @@ class Detector(nn.Module):
         self.head = nn.Sequential(nn.Dropout2d(0.2), nn.Conv2d(channels, len(TOOLS), 1))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16):
-            return self.head(backbones.feature_map(self.backbone, pixels)).float()
+        maps = self.head(backbones.feature_map(self.backbone, pixels, fast=True))
+        return functional.adaptive_avg_pool2d(maps, GRID)
 
 
 def loss_of(maps: Tensor, presence: Tensor, cover: Tensor) -> Tensor:
@@ -45,36 +44,48 @@ def loss_of(maps: Tensor, presence: Tensor, cover: Tensor) -> Tensor:
     return presence_loss + 0.5 * place_loss
 
 
-def sampling_odds(examples: list[Example]) -> np.ndarray:
-    """Rare combinations and short operations come up more often; drawn pictures get a fixed 6%."""
-    counts = Counter((example.tools, example.operation) for example in examples)
-    odds = np.array([max(8, counts[example.tools, example.operation]) ** -0.5 for example in examples])
-    drawn = np.array([example.source == "drawn" for example in examples])
-    odds[drawn] = odds[~drawn].sum() * 0.064 / max(1, drawn.sum())
-    return odds / odds.sum()
-
-
 @torch.no_grad()
-def report(detector: Detector, examples: list[Example]) -> str:
+def confidences(detector: Detector, examples: list[Example]) -> np.ndarray:
     pixels = torch.from_numpy(np.stack([cv2.resize(example.pixels, (SIZE, SIZE)) for example in examples]))
-    scores = torch.cat([detector(batch).mean((2, 3)) for batch in pixels.split(BATCH)]).numpy()
-    truth = np.array([[tool in example.tools for tool in range(len(TOOLS))] for example in examples])
-    sources = np.array([example.source for example in examples])
-    each = average_precision_score(truth, scores, average=None)
-    sets = {s: average_precision_score(truth[sources == s], scores[sources == s]) for s in ("boxed", "whole")}
-    return f"mAP {each.mean():.3f} {each.round(2)} " + " ".join(f"{s} {value:.3f}" for s, value in sets.items())
+    return torch.cat([detector(batch).mean((2, 3)) for batch in pixels.split(16)]).sigmoid().numpy()
+
+
+def report(detector: Detector, examples: list[Example]) -> str:
+    scores, truth = confidences(detector, examples), np.array([example.target() for example in examples])
+    lines = []
+    for source in ("boxed", "whole"):
+        rows = np.array([example.source == source for example in examples])
+        said, true = scores[rows] > 0.5, truth[rows]
+        lines.append(
+            f"{source} mAP {average_precision_score(true, scores[rows]):.3f}"
+            f" F1 {f1_score(true, said, average='macro'):.3f} exact {(said == true).all(1).mean():.3f}"
+        )
+    free = scores[~truth.any(1)].max(1)
+    return "; ".join([*lines, f"tool-free {(free > 0.5).sum()} of {len(free)}, mean top {free.mean():.3f}"])
+
+
+def teach(examples: list[Example], unnamed: list[Example], lessons: np.ndarray) -> None:
+    """Official labels weigh as much as the teacher, and a third party's less. Unnamed tools take its word alone."""
+    for example, lesson in zip(examples + unnamed, lessons, strict=True):
+        trust = {"endoscapes": 1.0, "drawn": 0.0, "small": 0.6, "small-rotated": 0.6}.get(example.source, 0.4)
+        example.taught = (trust * lesson + (1 - trust) * example.target()).astype(np.float32)
+        if example.tool_mask is not None:
+            example.tools = frozenset(np.flatnonzero(lesson > 0.5).tolist())
 
 
 def finetune(arguments: argparse.Namespace) -> None:
     torch.manual_seed(0)
-    train, val = training_examples(arguments.drawn), validation_examples()
-    donors = [example for example in train if example.boxes and example.source in ("boxed", "small")]
-    odds, donor_odds = sampling_odds(train), sampling_odds(donors)
+    train, unnamed, val = training_examples(arguments.drawn), unnamed_tools(), validation_examples()
+    if arguments.lessons:
+        teach(train, unnamed, np.load(arguments.lessons))
+    scenes = Scenes(train, unnamed)
 
     backbone = backbones.create(arguments.backbone, load_file(arguments.start) if arguments.start else None)
     detector = Detector(backbone).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     averaged = copy.deepcopy(detector).eval()
-    optimiser = torch.optim.AdamW(detector.parameters(), arguments.rate, weight_decay=0.05, fused=True)
+    peak_rates = (arguments.rate, 1e-3)
+    groups = [{"params": part.parameters()} for part in (backbone, detector.head)]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
     checkpoint, first = arguments.out.with_suffix(".checkpoint"), 0
     if checkpoint.exists():
         first, *states = torch.load(checkpoint)
@@ -85,19 +96,17 @@ def finetune(arguments: argparse.Namespace) -> None:
     depthwise.speed_up(backbone)
     # The first layers see edges and colours, cost the most, and gain little from so few operations.
     for name in arguments.freeze:
-        backbone.get_submodule(name).eval().requires_grad_(False)
+        part = attrgetter(name)(backbone).requires_grad_(False)
+        if isinstance(part, nn.Module):
+            part.eval()
     started = time.monotonic()
     for step in range(first + 1, arguments.steps + 1):
         rng = np.random.default_rng(step)
-        hosts, pasted = rng.choice(len(train), BATCH, p=odds), rng.choice(len(donors), BATCH, p=donor_odds)
-        examples = [
-            paste_tool(train[host], donors[donor], rng) if rng.random() < 0.6 else train[host]
-            for host, donor in zip(hosts, pasted, strict=True)
-        ]
-        views = [training_view(example, rng) for example in examples]
+        views = [training_view(scenes.draw(rng), rng) for _ in range(arguments.batch)]
         pixels, presence, cover = (torch.from_numpy(np.stack(part)) for part in zip(*views, strict=True))
         cosine = (1 + np.cos(np.pi * step / arguments.steps)) / 2
-        optimiser.param_groups[0]["lr"] = arguments.rate * min(step / 40, float(cosine))
+        for group, rate in zip(optimiser.param_groups, peak_rates, strict=True):
+            group["lr"] = rate * min(step / 40, float(cosine))
         optimiser.zero_grad()
         loss = loss_of(detector(pixels), presence, cover)
         loss.backward()
@@ -110,15 +119,20 @@ def finetune(arguments: argparse.Namespace) -> None:
             torch.save([step, detector.state_dict(), averaged.state_dict(), optimiser.state_dict()], checkpoint)
             state = averaged.backbone.state_dict()
             save_file({name: w.contiguous() for name, w in state.items() if w.is_floating_point()}, arguments.out)
+    if arguments.teach:
+        np.save(arguments.teach, confidences(averaged, train + unnamed))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("backbone", help="mobilenet-v3, inception-v1, or a timm name")
+    parser.add_argument("backbone", help="mobilenet-v3, inception-v1, dinov2, or a timm name")
     parser.add_argument("out", type=Path, help="a .safetensors file; a checkpoint beside it is resumed")
     parser.add_argument("--start", type=Path, help="weights to start from, in place of the ImageNet download")
     parser.add_argument("--drawn", type=Path, help="a folder of drawn pictures to mix in")
     parser.add_argument("--freeze", nargs="*", default=[], help="layers to leave as they are")
+    parser.add_argument("--teach", type=Path, help="a .npy file to write its confidences on the training pictures to")
+    parser.add_argument("--lessons", type=Path, help="such a file from a teacher, to distil")
+    parser.add_argument("--batch", type=int, default=32)
     parser.add_argument("--steps", type=int, default=3500)
     parser.add_argument("--rate", type=float, default=1e-3)
     finetune(parser.parse_args())

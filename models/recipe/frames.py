@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 TOOLS = ["Grasper", "Bipolar", "Hook", "Scissors", "Clipper", "Irrigator", "SpecimenBag"]
 DATA = Path(os.environ.get("TROCAR_DATA", Path(__file__).parents[3] / "shared" / "data"))
 KEPT_SIZE = 256
+ENDOSCAPES_TOOL = 6
 
 Pixels = NDArray[np.uint8]
 Area = tuple[float, float, float, float]
@@ -28,6 +29,14 @@ class Example:
     boxes: list[Box] | None
     source: str
     operation: str
+    frame: int = 0
+    taught: NDArray[np.float32] | None = None
+    """A teacher's confidences, which stand in for `tools` as the target."""
+    tool_mask: Pixels | None = None
+    """Where any tool is, in pictures whose tools are not named."""
+
+    def target(self) -> NDArray[np.float32]:
+        return np.isin(range(len(TOOLS)), list(self.tools)).astype(np.float32) if self.taught is None else self.taught
 
 
 def sample(pixels: Pixels, area: Area, size: int) -> NDArray[np.float32]:
@@ -67,7 +76,21 @@ def stills(folder: Path, split: str) -> Iterator[Example]:
         row = json.loads(line)
         if row["split"] == split and row["tools"] is not None:
             bgr = np.asarray(cv2.imread(str(folder / row["path"])))
-            yield make_example(bgr, row["tools"], row["boxes"], row["set"], row["operation"])
+            example = make_example(bgr, row["tools"], row["boxes"], row["set"], row["operation"])
+            yield replace(example, frame=row.get("frame", 0))
+
+
+def unnamed_tools() -> list[Example]:
+    """Endoscapes: fifty other operations, with tools outlined and not named."""
+    rows = [json.loads(line) for line in (DATA / "frames" / "index.jsonl").read_text().splitlines()]
+    examples = []
+    for row in rows:
+        if row["set"] == "endoscapes" and row["split"] == "train":
+            bgr, mask = (np.asarray(cv2.imread(str(DATA / "frames" / row[part]))) for part in ("path", "mask"))
+            outlined = sample((mask == ENDOSCAPES_TOOL).astype(np.uint8), content_area(bgr), KEPT_SIZE)[:, :, 0] > 0
+            example = make_example(bgr, [], None, row["set"], row["set"])
+            examples.append(replace(example, tool_mask=outlined.astype(np.uint8)))
+    return examples
 
 
 def training_clips() -> Iterator[Example]:
