@@ -1,19 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
+import { at } from '../src/case/arrays';
 import { median, printTable, spread } from './report';
+import { trocar } from './trocar';
 
 const RUNS = 3;
 
-function trocar(...args: string[]): string {
-  return execFileSync(process.execPath, ['dist/cli/trocar.js', ...args], {
-    encoding: 'utf8',
-    stdio: 'pipe',
-    maxBuffer: 1e9,
-  });
-}
-
 export function analyzeSpeed(video: string): void {
-  const { duration } = JSON.parse(trocar('info', video)) as { duration: number };
+  const { duration } = at(trocar<{ duration: number }>('info', video), 0);
   const seconds = Array.from({ length: RUNS }, () => {
     const started = performance.now();
     trocar('analyze', video);

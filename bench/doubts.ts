@@ -1,36 +1,20 @@
 /** `npm run doubts -- val|test`: how many of the model's errors on a whole operation lie in the top fifth of the queue. */
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { at } from '../src/case/arrays';
 import { rankDoubts, type Sign, WEIGHTS } from '../src/case/doubts';
 import { steadyTable } from '../src/case/frame-table';
 import { Proposals } from '../src/case/proposals';
 import { CHOLECYSTECTOMY, CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/vocabulary';
-import { DATA_FOLDER } from '../src/cli/places';
+import { stillsOf } from './real-data';
 import { printTable } from './report';
+import { type Line, trocar } from './trocar';
 
 // The whole operations have a frame every 4 s.
 const RATE = 0.25;
 const split = process.argv[2] ?? 'val';
 
-const parsed = <Row>(text: string): Row[] =>
-  text
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-const truths = parsed<{ path: string; set: string; split: string; frame: number; tools: string[] }>(
-  readFileSync(join(DATA_FOLDER, 'frames/index.jsonl'), 'utf8'),
-)
-  .filter((row) => row.set === 'whole' && row.split === split)
-  .sort((a, b) => a.frame - b.frame);
-const folder = join(DATA_FOLDER, 'frames', dirname(at(truths, 0).path));
-const lines = parsed<{ tools: string[]; scores: Record<string, number> }>(
-  execFileSync(process.execPath, ['dist/cli/trocar.js', 'analyze', folder, '--fps', String(RATE)], {
-    encoding: 'utf8',
-    maxBuffer: 1e9,
-  }),
-);
+const truths = stillsOf(split, 'whole');
+const lines = trocar<Line>('analyze', dirname(at(truths, 0).path), '--fps', String(RATE));
 if (lines.length !== truths.length)
   throw new Error(`${truths.length} frames are labelled, but ${lines.length} were analysed.`);
 

@@ -18,26 +18,24 @@ import { ABSENT, type Run } from '../src/case/lanes';
 import { Proposals } from '../src/case/proposals';
 import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/vocabulary';
 import { writeCaseFile } from '../src/formats/case-file';
-import { fingerprint } from '../src/video/fingerprint';
+import { fingerprint, sha256 } from '../src/video/fingerprint';
 
-const CLIP_SECONDS = 3;
-
-/** A tiny clip's packets over and over. The picture's size has no bearing on the timeline. */
-async function longVideo(seconds: number): Promise<Blob> {
+/** An H.264 clip's packets over and over, for `seconds`. */
+export async function loopedVideo(clip: string, seconds: number): Promise<Blob> {
   const track = await new Input({
-    source: new BlobSource(await openAsBlob('e2e/fixtures/plain.mp4')),
+    source: new BlobSource(await openAsBlob(clip)),
     formats: [MP4],
   }).getPrimaryVideoTrack();
   const decoderConfig = await track?.getDecoderConfig();
-  if (!track || !decoderConfig) throw new Error('The fixture has no video.');
+  if (!track || !decoderConfig) throw new Error(`${clip} has no video.`);
   const packets: EncodedPacket[] = [];
   for await (const packet of new EncodedPacketSink(track).packets()) packets.push(packet);
   const [target, source] = [new BufferTarget(), new EncodedVideoPacketSource('avc')];
   const output = new Output({ format: new Mp4OutputFormat(), target });
   output.addVideoTrack(source, { frameRate: 25 });
   await output.start();
-  for (let start = 0; start < seconds; start += CLIP_SECONDS) {
-    for (const packet of packets)
+  for (let start = 0; start < seconds; start += packets.length / 25) {
+    for (const packet of packets.slice(0, Math.round(25 * (seconds - start))))
       await source.add(packet.clone({ timestamp: start + packet.timestamp }), { decoderConfig });
   }
   await output.finalize();
@@ -68,7 +66,8 @@ export async function writeLongCase(hours: number, intervals: number): Promise<{
     proposals.add({ slot, scores, present: scores.map((score) => score > 0.5) });
   }
 
-  const video = await longVideo(table.duration);
+  // The picture's size has no bearing on the timeline.
+  const video = await loopedVideo('e2e/fixtures/plain.mp4', table.duration);
   const recording = {
     fingerprint: await fingerprint([video]),
     kind: 'file',
@@ -76,7 +75,7 @@ export async function writeLongCase(hours: number, intervals: number): Promise<{
     height: 64,
     duration: table.duration,
   } as const;
-  const model = await fingerprint([await openAsBlob('models/starter.safetensors')]);
+  const model = await sha256(await openAsBlob('models/starter.safetensors'));
   const paths = { video: '.cache/long-case.mp4', labels: '.cache/long-case.trocar' };
   await writeFile(paths.video, new Uint8Array(await video.arrayBuffer()));
   await writeFile(

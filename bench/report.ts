@@ -1,5 +1,6 @@
 import { at } from '../src/case/arrays';
 import type { Scores } from '../src/laptool/training/score';
+import type { Metrics } from '../src/tensor/metrics';
 
 export function median(values: readonly number[]): number {
   return at(
@@ -24,17 +25,23 @@ export function printTable(title: string, rows: Record<string, string | number>[
 
 export const points = (share: number): string => (100 * share).toFixed(1);
 
+export function figuresOf({ exactMatch, macroF1, microF1, mAP }: Metrics): Record<string, string> {
+  return {
+    'Exact match': points(exactMatch),
+    'Macro-F1': points(macroF1),
+    'Micro-F1': points(microF1),
+    mAP: points(mAP),
+  };
+}
+
 export function printRows(title: string, { rows }: Pick<Scores, 'rows'>): void {
   printTable(
     `${title} (${rows[0]?.frames} frames)`,
-    rows.map(({ name, exactMatch, macroF1, microF1, mAP, events }) => ({
-      Row: name,
-      'Exact match': points(exactMatch),
-      'Macro-F1': points(macroF1),
-      'Micro-F1': points(microF1),
-      mAP: points(mAP),
-      'Events found': events.all.join(' of '),
-      'Of 5 s at most': events.short.join(' of '),
+    rows.map((row) => ({
+      Row: row.name,
+      ...figuresOf(row),
+      'Events found': row.events.all.join(' of '),
+      'Of 5 s at most': row.events.short.join(' of '),
     })),
   );
 }

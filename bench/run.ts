@@ -12,6 +12,7 @@ import { analyzeSpeed } from './analyze';
 import { forwardPass } from './forward';
 import { playback } from './playback';
 import { timeline } from './timeline';
+import { training } from './training';
 
 await build({ mode: 'harness', logLevel: 'error' });
 const [app, harness] = await Promise.all([serve(APP_FOLDER), serve('.cache/harness')]);
@@ -39,6 +40,7 @@ const PARTS = {
   playback: () => playback(app.url, video),
   analyze: () => analyzeSpeed(video),
   timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
+  training: () => training(app.url, video),
   forward: async () => forwardPass(benchUrl, await webGpuFlags()),
 };
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}`);

@@ -16,20 +16,20 @@ const STAPLER = [
 const TOOLS = ['Grasper', 'Hook', 'Clipper', 'Scissors', 'Stapler'];
 
 /** In Cholec80's form, with a column for the tool that the starter has never seen. */
-function toolTable(seconds = SECONDS) {
+function toolTable() {
   const lanes = TOOLS.map((tool) => (tool === 'Stapler' ? STAPLER : drawnIntervals(writeScript(1), tool)));
-  const rows = Array.from({ length: seconds }, (_, second) => 25 * second).map((frame) => [
+  const rows = Array.from({ length: SECONDS }, (_, second) => 25 * second).map((frame) => [
     frame,
     ...lanes.map((spans) => Number(spans.some(({ start, end }) => start <= frame && frame < end))),
   ]);
   return [['Frame', ...TOOLS], ...rows].map((row) => row.join('\t')).join('\n');
 }
 
-async function folderIn(testInfo, table = toolTable()) {
+async function folderIn(testInfo) {
   const folder = testInfo.outputPath('data');
   for (const part of ['videos', 'tool_annotations']) await mkdir(join(folder, part), { recursive: true });
   await copyFile(CLIP, join(folder, 'videos/video01.mp4'));
-  await writeFile(join(folder, 'tool_annotations/video01-tool.txt'), table);
+  await writeFile(join(folder, 'tool_annotations/video01-tool.txt'), toolTable());
   return folder;
 }
 
@@ -180,9 +180,9 @@ test('full training lowers the loss and changes the CNN @both', async ({ app, ba
   await pick(app, small);
   await goToTrain(app);
   await expect(app.locator('.compute')).toContainText(backend === 'webgpu' ? 'WebGPU' : 'wasm');
-  await chooseBy(app, 'Data folder', await folderIn(testInfo, toolTable()));
+  await chooseBy(app, 'Data folder', await folderIn(testInfo));
   await app.getByRole('radio', { name: /^Full/ }).check();
-  await setNumbers(app, { Steps: 10, Batch: 3 });
+  await setNumbers(app, { Steps: 8, Batch: 4 });
   await app.getByLabel('Network').selectOption('cnn-lp');
   await button(app, 'Start training from Small').click();
   await region(app, 'Results').or(app.getByRole('alert')).waitFor({ timeout: 380_000 });

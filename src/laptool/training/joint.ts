@@ -35,14 +35,19 @@ export function targetOf(truth: Truth, superclasses: Superclasses): Target {
   };
 }
 
-/** Sigmoid cross-entropy, as a mean in which what is not known counts as 0. */
+const entropy = (share = 0): number => -(share * Math.log(share) + (1 - share) * Math.log(1 - share)) || 0;
+
+/** Sigmoid cross-entropy, less the targets' own so that it can reach 0. In the mean, what is not known counts as 0. */
 export function presenceLoss(logits: tf.Tensor2D, presence: readonly Target['presence'][]): tf.Scalar {
   const matrix = (of: (value: number | undefined) => number): tf.Tensor2D =>
     tf.tensor2d(
       presence.flatMap((row) => row.map(of)),
       logits.shape,
     );
-  const each = logits.softplus().sub(logits.mul(matrix((value) => value ?? 0)));
+  const each = logits
+    .softplus()
+    .sub(logits.mul(matrix((value) => value ?? 0)))
+    .sub(matrix(entropy));
   return each.mul(matrix((value) => Number(value !== undefined))).mean();
 }
 

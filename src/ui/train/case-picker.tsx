@@ -33,7 +33,7 @@ export function CasePicker(): ReactElement {
           </button>
         )}
       </div>
-      <div className="choices">
+      <div className="case-choices" hidden={rows.length === 0}>
         {rows.map(({ key, title, about }) => (
           <label key={key}>
             <input

@@ -28,7 +28,7 @@ function Curve({ title, losses }: { title: string; losses: number[] }): ReactEle
         <span className="quiet">{title}:</span> {at(means, 0).toFixed(3)} at first,{' '}
         {at(means, means.length - 1).toFixed(3)} at step {losses.length.toLocaleString()}
       </figcaption>
-      <svg viewBox={`-36 -8 ${WIDTH + 40} ${HEIGHT + 16}`} role="img" aria-label={title}>
+      <svg viewBox={`-48 -8 ${WIDTH + 52} ${HEIGHT + 16}`} role="img" aria-label={title}>
         <path className="axis" d={`M0,0V${HEIGHT}H${WIDTH}`} />
         {[top, 0].map((loss) => (
           <text key={loss} x={-6} y={HEIGHT * (1 - loss / top)} textAnchor="end" dominantBaseline="middle">

@@ -22,6 +22,7 @@ const finalRow = ({ rows }: Scores): Row => at(rows, rows.length - 1);
 const points = (share = Number.NaN): string => (Number.isNaN(share) ? '–' : (100 * share).toFixed(1));
 
 function Change({ from, to }: { from: number | undefined; to: number }): ReactElement {
+  if (Number.isNaN(to) && points(from) === points(to)) return <td className="quiet">–</td>;
   const gain = to - (from ?? Number.NaN);
   return (
     <td>
@@ -144,7 +145,7 @@ export function Results({ outcome }: { outcome: Outcome }): ReactElement {
         </h1>
         <div className="buttons">
           <button type="button" onClick={() => useTraining.setState({ outcome: undefined, losses: {} })}>
-            {inUse ? 'Close' : 'Keep the model in use'}
+            {inUse ? 'Close' : 'Do not switch'}
           </button>
           <button
             type="button"
