@@ -57,3 +57,53 @@ test('a bad model is refused with its cause, and the one in use stays', async ({
   await app.keyboard.press('Shift+ArrowRight');
   await settledOn(app, 25);
 });
+
+test('a recording unlike the training data is said to be so, with a way to Train', async ({ app }) => {
+  await pick(app, DRAWN_CLIP);
+  await expect(app.getByText('Whole case analysed')).toBeVisible();
+  await expect(app.getByText('unfamiliar ground')).toBeHidden();
+  await pick(app, fixture('plain.mp4'));
+  await expect(app.getByText('unfamiliar ground')).toBeVisible();
+  await app.getByRole('button', { name: 'Go to Train' }).click();
+  await expect(app.getByRole('checkbox', { name: 'plain.mp4' })).toBeChecked();
+});
+
+test('a sure combination that the model was not trained on is kept, and flagged as rare', async ({ app }, testInfo) => {
+  const model = await changedModel(testInfo.outputPath('rare.safetensors'), ({ tensors }) => {
+    tensors.get('fc1.weight').values.fill(0);
+    tensors.get('fc1.bias').values.set([-9, -9, 9, 9, 9, -9, -9]);
+  });
+  await pick(app, DRAWN_CLIP);
+  await settledOn(app, 0);
+  await expect(app.getByText('Rare combination')).toBeHidden();
+  await pick(app, model);
+  await expect(app.getByText('Rare combination')).toBeVisible();
+  const { lines } = await trocar('analyze', DRAWN_CLIP, '--model', model);
+  expect(lines[1]).toMatchObject({ tools: ['Hook', 'Scissors', 'Clipper'], rare: true });
+});
+
+test('models are in the backup, and one that is deleted gives way to the starter', async ({ app }, testInfo) => {
+  await pick(
+    app,
+    await changedModel(testInfo.outputPath('mine.safetensors'), ({ description }) =>
+      Object.assign(description, { title: '<b>Mine' }),
+    ),
+  );
+  await app.getByRole('button', { name: 'Train' }).click();
+  const [mine, starter] = [/^<b>Mine/, /^Starter/].map((name) => app.getByRole('radio', { name }));
+  await expect(mine).toBeChecked();
+  await app.getByRole('menuitem', { name: 'Case' }).click();
+  const [backup] = await Promise.all([
+    app.waitForEvent('download'),
+    app.getByRole('menuitem', { name: 'Back up' }).click(),
+  ]);
+  await backup.saveAs(testInfo.outputPath('backup.zip'));
+
+  app.once('dialog', (dialog) => dialog.accept());
+  await app.getByRole('button', { name: 'Delete' }).click();
+  await expect(mine).toBeHidden();
+  await expect(starter).toBeChecked();
+  await pick(app, testInfo.outputPath('backup.zip'));
+  await mine.click();
+  await expect(mine).toBeChecked();
+});

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { readModel } from '../src/laptool/model-file';
 import { drawnIntervals, writeScript } from '../src/practice/script';
-import { changedModel, DRAWN_CLIP, pick, settledOn, test, trocar } from './support';
+import { analysisWorker, changedModel, DRAWN_CLIP, pick, settledOn, test, trocar } from './support';
 
 const CLIP = '.cache/drawn-stapler.mp4';
 const SECONDS = 30;
@@ -92,12 +92,26 @@ test('quick training learns a new drawn tool from cached features, and the user 
   const { description } = await exportedModel(app);
   expect([description.title, description.tools.at(-1)]).toEqual(['With stapler', 'Stapler']);
 
+  // The CNN is the same, so the case's 150 grid frames are analysed anew from the cache.
+  await analysisWorker(app).evaluate(() => {
+    const { copyTo } = VideoFrame.prototype;
+    self.framesRead = 0;
+    VideoFrame.prototype.copyTo = function (...args) {
+      self.framesRead++;
+      return copyTo.apply(this, args);
+    };
+  });
+  await pick(app, CLIP);
+  await settledOn(app, 0);
+  await expect(app.getByText('Whole case analysed')).toBeVisible();
+  expect(await analysisWorker(app).evaluate(() => self.framesRead)).toBeLessThan(30);
+
   // On another drawn operation, after a reload: it is the tool that was learned, and the old ones are still known.
   const harness = await app.context().newPage();
   await harness.goto(process.env.HARNESS_URL);
   const other = await harness.evaluate(() => window.harness.staplerVideo(2, 250, [{ start: 200, end: 250 }]));
   await harness.close();
-  await app.reload();
+  await app.goto(process.env.APP_URL);
   await pick(app, { name: 'other.mp4', mimeType: 'video/mp4', buffer: Buffer.from(other) });
   await expect(app.getByText('Whole case analysed')).toBeVisible();
   await app.keyboard.press('End');

@@ -14,13 +14,11 @@ HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def architecture(name: str, pretrained: bool) -> nn.Module:
-    """`mobilenet-v3`, `inception-v1`, `dinov2`, or any timm model. Weights keep torchvision's or timm's own names."""
+    """`mobilenet-v3`, `inception-v1`, or any timm CNN. Weights keep torchvision's or timm's own names."""
     if name == "inception-v1":
         start = torchvision.models.GoogLeNet_Weights.IMAGENET1K_V1 if pretrained else None
         googlenet = torchvision.models.googlenet(weights=start, aux_logits=pretrained, init_weights=False)
         return nn.Sequential(OrderedDict(list(googlenet.named_children())[:16]))
-    if name == "dinov2":
-        return timm.create_model("vit_small_patch14_dinov2.lvd142m", pretrained, img_size=224, drop_path_rate=0.1)
     timm_name = "mobilenetv3_large_100.ra_in1k" if name == "mobilenet-v3" else name
     network = timm.create_model(timm_name, pretrained=pretrained, num_classes=0, drop_path_rate=0.1)
     if hasattr(network, "head_hidden_size") and network.head_hidden_size != network.num_features:
@@ -41,6 +39,4 @@ def feature_map(backbone: nn.Module, pixels: Tensor, fast: bool = False) -> Tens
     """RGB in 0..255, [pictures, height, width, 3] → [pictures, channels, rows, columns]"""
     pictures = (pixels.permute(0, 3, 1, 2) / 255 - MEAN) / DEVIATION
     with torch.autocast("cpu", torch.bfloat16, enabled=fast and HAS_BFLOAT16):
-        features = getattr(backbone, "forward_features", backbone)(pictures).float()
-    # A transformer gives its class token, and then a token for each patch.
-    return features if features.ndim == 4 else features[:, 1:].mT.unflatten(2, (pixels.shape[1] // 14, -1))
+        return getattr(backbone, "forward_features", backbone)(pictures).float()

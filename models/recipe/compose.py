@@ -51,7 +51,9 @@ def tool_free_crop(example: Example, rng: Generator) -> Example | None:
             pixels = np.array(cv2.resize(example.pixels[y : y + height, x : x + width], (KEPT_SIZE, KEPT_SIZE)))
             if rng.random() < 0.6:
                 lens = np.zeros((KEPT_SIZE, KEPT_SIZE), np.uint8)
-                cv2.ellipse(lens, (128, 128), (int(rng.uniform(124, 140)), int(rng.uniform(135, 230))), 0, 0, 360, 1, -1)
+                cv2.ellipse(
+                    lens, (128, 128), (int(rng.uniform(124, 140)), int(rng.uniform(135, 230))), 0, 0, 360, 1, -1
+                )
                 pixels *= lens[:, :, None]
             return Example(pixels, frozenset(), [], example.source, example.operation)
     return None

@@ -23,7 +23,9 @@ def as_it_is(example: Example) -> list[NDArray]:
 
 
 @torch.no_grad()
-def features_of(backbone: torch.nn.Module, example: Example, frames: Callable[[Example], list[NDArray]]) -> torch.Tensor:
+def features_of(
+    backbone: torch.nn.Module, example: Example, frames: Callable[[Example], list[NDArray]]
+) -> torch.Tensor:
     """[frames, channels]"""
     return backbones.feature_map(backbone, torch.from_numpy(np.stack(frames(example))), fast=True).mean((2, 3))
 
@@ -48,5 +50,7 @@ if __name__ == "__main__":
     ):
         rows = [(features_of(network, example, frames), example.tools) for example in examples]
         tensors[f"{name}.features"] = torch.stack([features for features, _ in rows])
-        tensors[f"{name}.tools"] = torch.tensor([[tool in tools for tool in range(len(TOOLS))] for _, tools in rows]).float()
+        tensors[f"{name}.tools"] = torch.tensor(
+            [[tool in tools for tool in range(len(TOOLS))] for _, tools in rows]
+        ).float()
     save_file(tensors, arguments.out)

@@ -3,7 +3,6 @@
 import argparse
 import copy
 import time
-from operator import attrgetter
 from pathlib import Path
 
 import cv2
@@ -16,9 +15,11 @@ from torch.nn import functional
 
 import backbones
 import depthwise
-from augment import GRID, SIZE, training_view
+from augment import SIZE, training_view
 from compose import Scenes
 from frames import TOOLS, Example, training_examples, unnamed_tools, validation_examples
+
+BATCH = 32
 
 
 class Detector(nn.Module):
@@ -31,8 +32,7 @@ class Detector(nn.Module):
         self.head = nn.Sequential(nn.Dropout2d(0.2), nn.Conv2d(channels, len(TOOLS), 1))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        maps = self.head(backbones.feature_map(self.backbone, pixels, fast=True))
-        return functional.adaptive_avg_pool2d(maps, GRID)
+        return self.head(backbones.feature_map(self.backbone, pixels, fast=True))
 
 
 def loss_of(maps: Tensor, presence: Tensor, cover: Tensor) -> Tensor:
@@ -96,13 +96,11 @@ def finetune(arguments: argparse.Namespace) -> None:
     depthwise.speed_up(backbone)
     # The first layers see edges and colours, cost the most, and gain little from so few operations.
     for name in arguments.freeze:
-        part = attrgetter(name)(backbone).requires_grad_(False)
-        if isinstance(part, nn.Module):
-            part.eval()
+        backbone.get_submodule(name).requires_grad_(False).eval()
     started = time.monotonic()
     for step in range(first + 1, arguments.steps + 1):
         rng = np.random.default_rng(step)
-        views = [training_view(scenes.draw(rng), rng) for _ in range(arguments.batch)]
+        views = [training_view(scenes.draw(rng), rng) for _ in range(BATCH)]
         pixels, presence, cover = (torch.from_numpy(np.stack(part)) for part in zip(*views, strict=True))
         cosine = (1 + np.cos(np.pi * step / arguments.steps)) / 2
         for group, rate in zip(optimiser.param_groups, peak_rates, strict=True):
@@ -125,14 +123,13 @@ def finetune(arguments: argparse.Namespace) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("backbone", help="mobilenet-v3, inception-v1, dinov2, or a timm name")
+    parser.add_argument("backbone", help="mobilenet-v3, inception-v1, or a timm name")
     parser.add_argument("out", type=Path, help="a .safetensors file; a checkpoint beside it is resumed")
     parser.add_argument("--start", type=Path, help="weights to start from, in place of the ImageNet download")
     parser.add_argument("--drawn", type=Path, help="a folder of drawn pictures to mix in")
     parser.add_argument("--freeze", nargs="*", default=[], help="layers to leave as they are")
     parser.add_argument("--teach", type=Path, help="a .npy file to write its confidences on the training pictures to")
     parser.add_argument("--lessons", type=Path, help="such a file from a teacher, to distil")
-    parser.add_argument("--batch", type=int, default=32)
     parser.add_argument("--steps", type=int, default=3500)
     parser.add_argument("--rate", type=float, default=1e-3)
     finetune(parser.parse_args())

@@ -7,7 +7,7 @@ import { printRows } from '../../bench/report';
 import { at } from '../../src/case/arrays';
 import { MODES, type Mode } from '../../src/laptool/decision';
 import { readModel, withTensors, writeModel } from '../../src/laptool/model-file';
-import { detect, noiseOf } from '../../src/laptool/training/noise';
+import { noiseOf, simulate } from '../../src/laptool/training/noise';
 import { scoresOf } from '../../src/laptool/training/score';
 import { trainSmoother } from '../../src/laptool/training/train-smoother';
 import { useWasm } from '../../src/tensor/wasm/kernels';
@@ -32,7 +32,7 @@ for (const mode of modes) model = withTensors(model, await trainSmoother(model.t
 await writeFile(outPath, writeModel(model).stream());
 
 const simulated = (await timelinesOf('val')).map((seconds, index) =>
-  detect(noise, seconds, seedrandom(`val ${index}`)).map((step, second) => ({ ...at(seconds, second), ...step })),
+  simulate(noise, seconds, seedrandom(`val ${index}`)).map((step, second) => ({ ...at(seconds, second), ...step })),
 );
 printRows('Validation timelines, under that noise', await scoresOf(model, simulated, tools));
 for (const frames of said)

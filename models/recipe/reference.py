@@ -73,7 +73,7 @@ def seeded_weights(network: nn.Module) -> tuple[dict[str, torch.Size], dict[str,
 
 
 def gradients(backbone: nn.Module) -> dict[str, Any]:
-    """Both losses on two small windows, through a seeded head. Each gradient stands as its length and one projection."""
+    """Both losses on two small windows, through a seeded head. A gradient stands as its length and a projection."""
     pixels = torch.stack([picture(name, SMALL_SIZE)[0] for name in WINDOW + WINDOW[::-1]])
     pooled = backbones.feature_map(backbone, pixels).mean((2, 3)).unflatten(0, (2, -1)).transpose(0, 1)
     head = nn.ModuleDict({"gru": nn.GRU(pooled.shape[2], 8), "fc1": nn.Linear(8, 3), "fc2": nn.Linear(3, 4)})

@@ -24,6 +24,10 @@ export class Grid {
     return this.frames[this.slotOf(frame)] === frame;
   }
 
+  windowOf(frame: number): number[] {
+    return [...fillWindow(this.before(frame), frame), frame];
+  }
+
   /** Up to four grid frames before `frame` and within a second of it, oldest first. */
   before(frame: number): number[] {
     const end = this.slotOf(frame - 1) + 1;

@@ -34,3 +34,10 @@ export interface FrameFeatures {
   pooled: Float32Array;
   black: boolean;
 }
+
+/** One recording's features under one CNN. */
+export interface FeatureCache {
+  /** Those of `frames` that it has. */
+  get(frames: readonly number[]): Promise<FrameFeatures[]>;
+  keep(features: readonly FrameFeatures[]): Promise<void>;
+}

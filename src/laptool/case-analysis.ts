@@ -2,14 +2,16 @@ import { at } from '../case/arrays';
 import { messageOf } from '../case/errors';
 import type { Grid } from '../case/grid';
 import type { Proposals, SlotResult } from '../case/proposals';
-import type { FrameFeatures, FrameReading } from '../case/reading';
+import type { FeatureCache, FrameFeatures, FrameReading } from '../case/reading';
 import type { Picture } from '../video/picture';
 import type { Recording } from '../video/recording';
 import { CaseDecisions } from './case-decisions';
 import { isBlack } from './decision';
+import { WINDOWS_AT_ONCE, windowFrom } from './detect';
 import { type Engine, URGENCY } from './engine';
 import type { Network } from './network';
 import { type ReadOptions, Sequence } from './sequence';
+import { sleep } from './sleep';
 
 export interface AnalysisEvents {
   /** Sent a few times a second, with how many frames were analysed in that time. */
@@ -21,8 +23,6 @@ const REPORT_MS = 400;
 // How long the screen must have wanted nothing before each lane takes whole-case work. The first lane fills the gaps in
 // playback, the next two leave their cores to it, and any more never wait.
 const QUIET_MS = [8, 300, 300];
-
-const sleep = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** One recording under one model: frames for the screen at once, and the whole grid in the gaps. */
 export class CaseAnalysis {
@@ -44,8 +44,7 @@ export class CaseAnalysis {
     private readonly recording: Recording,
     private readonly proposals: Proposals,
     private readonly events: AnalysisEvents,
-    /** Is given the grid frames' features, so that quick training need not find them again. */
-    private readonly keep: (features: FrameFeatures[]) => void,
+    private readonly cache: FeatureCache,
   ) {
     this.grid = proposals.grid;
     this.decisions = new CaseDecisions(recording.table, proposals);
@@ -74,10 +73,9 @@ export class CaseAnalysis {
   /** Starts or stops working through the grid frames that have no result yet. */
   setSweeping(on: boolean): void {
     this.sweeping?.abort();
-    this.sweeping = on ? new AbortController() : undefined;
-    if (!this.sweeping) return;
-    const slots = this.grid.frames.keys();
-    for (let lane = 0; lane < this.engine.lanes; lane++) void this.sweep(slots, QUIET_MS[lane] ?? 0, this.sweeping);
+    const sweeping = on ? new AbortController() : undefined;
+    this.sweeping = sweeping;
+    if (sweeping) void this.sweepAll(sweeping);
   }
 
   async close(): Promise<void> {
@@ -90,21 +88,56 @@ export class CaseAnalysis {
     });
   }
 
-  private async sweep(slots: Iterator<number, undefined>, quietMs: number, sweeping: AbortController): Promise<void> {
-    const screenIsBusy = (): boolean => this.screenRequests > 0 || performance.now() - this.screenQuietSince < quietMs;
+  private async sweepAll(sweeping: AbortController): Promise<void> {
+    const slots = this.grid.frames.keys();
     try {
-      while (true) {
-        do await sleep(screenIsBusy() ? quietMs : 0);
-        while (quietMs > 0 && screenIsBusy());
-        let slot = slots.next().value;
-        while (slot !== undefined && this.proposals.analysis.analysed[slot]) slot = slots.next().value;
-        if (slot === undefined || sweeping.signal.aborted) return;
-        const frame = at(this.grid.frames, slot);
-        await this.run(URGENCY.wholeCase, (network) => this.read(network, this.wholeCase, frame, {}));
-      }
+      await this.recall(sweeping.signal);
+      await Promise.all(
+        Array.from({ length: this.engine.lanes }, (_, lane) => this.sweep(slots, QUIET_MS[lane] ?? 0, sweeping.signal)),
+      );
     } catch (error) {
       if (!sweeping.signal.aborted) this.events.failed(messageOf(error));
       sweeping.abort();
+    }
+  }
+
+  /** Results from cached features. After quick training the CNN is the same, so the whole case takes seconds. */
+  private async recall(signal: AbortSignal): Promise<void> {
+    const open = this.grid.frames.filter((_, slot) => !this.proposals.analysis.analysed[slot]);
+    for (let first = 0; first < open.length && !signal.aborted; first += WINDOWS_AT_ONCE) {
+      const wanted = open.slice(first, first + WINDOWS_AT_ONCE).map((frame) => this.grid.windowOf(frame));
+      const cached = new Map(
+        (await this.cache.get([...new Set(wanted.flat())])).map((features) => [features.frame, features]),
+      );
+      const known = wanted.filter((frames) => frames.every((frame) => cached.has(frame)));
+      // Features are cached from the start of a case on, so few lie beyond a stretch with none.
+      if (known.length === 0) return;
+      const windows = known.map((frames) => windowFrom(frames.map((frame) => cached.get(frame) as FrameFeatures)));
+      const detections = await this.run(URGENCY.wholeCase, (network) => network.detect(windows));
+      for (const [index, detection] of detections.entries()) this.record(at(known, index).at(-1) as number, detection);
+    }
+  }
+
+  /** Says whether the frame had no result before. */
+  private record(frame: number, { scores, present, unfamiliar }: Omit<SlotResult, 'slot'>): boolean {
+    const result = { slot: this.grid.slotOf(frame), scores, present, unfamiliar };
+    if (this.proposals.analysis.analysed[result.slot]) return false;
+    this.proposals.add(result);
+    this.unreported.push(result);
+    if (this.proposals.share === 1) this.finish();
+    return true;
+  }
+
+  private async sweep(slots: Iterator<number, undefined>, quietMs: number, signal: AbortSignal): Promise<void> {
+    const screenIsBusy = (): boolean => this.screenRequests > 0 || performance.now() - this.screenQuietSince < quietMs;
+    while (true) {
+      do await sleep(screenIsBusy() ? quietMs : 0);
+      while (quietMs > 0 && screenIsBusy());
+      let slot = slots.next().value;
+      while (slot !== undefined && this.proposals.analysis.analysed[slot]) slot = slots.next().value;
+      if (slot === undefined || signal.aborted) return;
+      const frame = at(this.grid.frames, slot);
+      await this.run(URGENCY.wholeCase, (network) => this.read(network, this.wholeCase, frame, {}));
     }
   }
 
@@ -117,15 +150,9 @@ export class CaseAnalysis {
 
   private async read(network: Network, sequence: Sequence, frame: number, options: ReadOptions): Promise<FrameReading> {
     const { pooled, ...reading } = await sequence.read(network, frame, options);
-    const { scores, present, unfamiliar } = reading;
-    const slot = this.grid.slotOf(frame);
     this.tally.frames++;
-    if (!this.grid.has(frame) || reading.provisional || this.proposals.analysis.analysed[slot]) return reading;
-    const result = { slot, scores, present, unfamiliar };
-    this.proposals.add(result);
-    this.unreported.push(result);
-    if (pooled) this.unkept.push({ frame, pooled, black: isBlack(scores) });
-    if (this.proposals.share === 1) this.finish();
+    if (this.grid.has(frame) && !reading.provisional && this.record(frame, reading) && pooled)
+      this.unkept.push({ frame, pooled, black: isBlack(reading.scores) });
     return reading;
   }
 
@@ -141,7 +168,7 @@ export class CaseAnalysis {
     if (this.proposals.share === 1 && !this.decisions.finished) return;
     const now = performance.now();
     this.events.progressed(this.unreported, (1000 * this.tally.frames) / (now - this.tally.since));
-    if (this.unkept.length > 0) this.keep(this.unkept);
+    if (this.unkept.length > 0) void this.cache.keep(this.unkept);
     this.unreported = [];
     this.unkept = [];
     this.tally = { frames: 0, since: now };

@@ -10,6 +10,8 @@ export type Mode = (typeof MODES)[number];
 // FC1 is confident of a tool from here up, and of its absence from as far down.
 const CONFIDENT = 0.8;
 
+export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
 export const combinationOf = (present: readonly (boolean | undefined)[]): number[] =>
   [...present.keys()].filter((tool) => present[tool]);
 

@@ -6,6 +6,7 @@ import type { BackendChoice, Compute } from '../tensor/compute';
 import { type CnnHelper, startCnn } from './cnn';
 import type { ModelFile } from './model-file';
 import { Network } from './network';
+import { sleep } from './sleep';
 import { smootherLogits } from './smoother';
 
 /** Higher goes first. */
@@ -83,12 +84,7 @@ export class Engine {
         return work();
       });
     } catch (error) {
-      if (
-        !loss ||
-        !(error instanceof DOMException) ||
-        !(await Promise.race([loss, new Promise((resolve) => setTimeout(resolve, LOSS_NEWS_MS))]))
-      )
-        throw error;
+      if (!loss || !(error instanceof DOMException) || !(await Promise.race([loss, sleep(LOSS_NEWS_MS)]))) throw error;
       return this.retryingOnLoss(schedule);
     }
   }

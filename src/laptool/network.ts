@@ -10,6 +10,7 @@ import { channelMeans } from './backbones/layers';
 import type { Cnn } from './cnn';
 import { type Content, contentFinder } from './content-area';
 import { decide, isRare, type Mode, type Superclasses } from './decision';
+import { type Detection, detectWith, type Window } from './detect';
 import { enlargement, gradCam } from './grad-cam';
 import { type Ground, loadGround, strangeness } from './ground';
 import { type Head, loadHead, project, toolLogitsAfter } from './head';
@@ -117,6 +118,10 @@ export class Network {
     } finally {
       tf.dispose([summary, heat]);
     }
+  }
+
+  detect(windows: readonly Window[]): Promise<Detection[]> {
+    return detectWith(this.parts, this.superclasses, windows);
   }
 
   smooth(mode: Mode, steps: readonly Step[]): Promise<boolean[][]> {

@@ -9,7 +9,7 @@ import { MODES } from './decision';
 import { LiveSmoother } from './live-smoother';
 import { readModel } from './model-file';
 import { loadSmoother, smoothAll } from './smoother';
-import { detect, noiseOf } from './training/noise';
+import { noiseOf, simulate } from './training/noise';
 import { trainSmoother } from './training/train-smoother';
 
 const [GRASPER, HOOK, SCISSORS] = [0, 2, 3];
@@ -80,7 +80,7 @@ const noiseWith = (lingering) => ({
 });
 // This seed draws our own kind of detector, and not a weaker one.
 const detected = (noise, some) =>
-  detect(noise, some, seedrandom('own')).map((step, index) => ({ ...step, ...some[index] }));
+  simulate(noise, some, seedrandom('own')).map((step, index) => ({ ...step, ...some[index] }));
 
 test('noise fitted to a detector errs as often, and for as long', () => {
   for (const lingering of [0.1, 0.8]) {

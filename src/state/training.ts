@@ -1,12 +1,13 @@
 /** Running a training, and what follows it. */
 import { proxy } from 'comlink';
 import { at, grouped } from '../case/arrays';
+import { DIVERGED, messageOf } from '../case/errors';
 import type { Comparison } from '../laptool/training/run';
 import { METHOD_TITLES } from '../laptool/training/settings';
 import { makingRoom, storageFault } from '../storage/autosave';
 import { takeLock } from '../storage/lock';
 import { addModel } from '../storage/models';
-import { forgetJob, startJob, storedJob } from '../storage/training';
+import { forgetJob, startJob, storedCheckpoint, storedJob } from '../storage/training';
 import { startTrainingWorker } from '../workers/start';
 import type { Report } from '../workers/training.worker';
 import { backendChoice } from './analysis';
@@ -32,7 +33,8 @@ function following(): (report: Report) => void {
   return ({ stage, done, total, losses: added }) => {
     const { run } = useTraining.getState();
     const now = performance.now();
-    if (added) losses[stage] = (losses[stage] ?? []).concat(added);
+    losses[stage] ??= [];
+    for (const step of added ?? []) losses[stage].push(step);
     if (stage !== first.stage || run?.paused) first = { stage: run?.paused ? '' : stage, done, at: now };
     if (!run || (now - drawnAt < REDRAW_MS && done < total && !run.paused && stage === run.stage)) return;
     drawnAt = now;
@@ -104,9 +106,10 @@ async function run(job: TrainingJob, isNew: boolean): Promise<void> {
     }).finally(() => running?.stop());
     await (result ? finish(job, result) : forgetJob());
   } catch (error) {
-    // A new job that fails would fail again. A resumed one may only lack its recordings.
-    if (isNew) await forgetJob();
-    else useTraining.setState({ interrupted: job });
+    // What was learned before a recording went missing, or the GPU was lost, is worth resuming.
+    const isResumable = messageOf(error) !== DIVERGED && (!isNew || (await storedCheckpoint('network')) !== undefined);
+    if (isResumable) useTraining.setState({ interrupted: job });
+    else await forgetJob();
     throw error;
   } finally {
     running = undefined;

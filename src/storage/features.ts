@@ -1,6 +1,6 @@
 /** A cache of the CNN's features, so that quick training needs neither the CNN nor the video. No fault here is reported. */
 import Dexie, { type Table } from 'dexie';
-import type { FrameFeatures } from '../case/reading';
+import type { FeatureCache, FrameFeatures } from '../case/reading';
 
 /** One recording through one CNN, each by its fingerprint. */
 export interface FeatureSet {
@@ -26,7 +26,7 @@ async function drop(set: FeatureSet): Promise<void> {
 }
 
 /** Makes room by dropping the sets that were added to longest ago. */
-export async function keepFeatures(set: FeatureSet, features: readonly FrameFeatures[]): Promise<void> {
+async function keepFeatures(set: FeatureSet, features: readonly FrameFeatures[]): Promise<void> {
   const keep = async (): Promise<void> => {
     const sets = (await cache.sets.toArray()).sort((a, b) => a.usedAt - b.usedAt);
     const own = sets.find(({ recording, cnn }) => recording === set.recording && cnn === set.cnn);
@@ -45,14 +45,15 @@ export async function keepFeatures(set: FeatureSet, features: readonly FrameFeat
   await cache.transaction('rw', cache.sets, cache.frames, keep).catch(() => {});
 }
 
-export async function cachedFeatures(
-  { recording, cnn }: FeatureSet,
-  frames: readonly number[],
-): Promise<FrameFeatures[]> {
+async function cachedFeatures({ recording, cnn }: FeatureSet, frames: readonly number[]): Promise<FrameFeatures[]> {
   const found: (FrameFeatures | undefined)[] = await cache.frames
     .bulkGet(frames.map((frame) => [recording, cnn, frame]))
     .catch(() => []);
   return found.filter((features) => features !== undefined);
+}
+
+export function featureCache(set: FeatureSet): FeatureCache {
+  return { get: (frames) => cachedFeatures(set, frames), keep: (features) => keepFeatures(set, features) };
 }
 
 /** Of one recording, or of all. Says whether there were any. */

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { DIVERGED } from '../case/errors';
 import type { StoredTensor } from './safetensors';
 import { loadTensor, storeTensor } from './weights';
 
@@ -58,6 +59,6 @@ export function cosineSchedule(step: number, steps: number): number {
 
 /** Throws if training has run away. */
 export function checkLoss(loss: number): number {
-  if (!(loss < 1000)) throw new Error('The loss diverged. Train again with a lower learning rate.');
+  if (!(loss < 1000)) throw new Error(DIVERGED);
   return loss;
 }

@@ -5,7 +5,7 @@ import { Engine } from '../laptool/engine';
 import { factsOf, type ModelFacts, readModel, unusable, writeModel } from '../laptool/model-file';
 import { type ReadEvents, readAll } from '../laptool/read-all';
 import type { Analyst } from '../player/readings';
-import { type FeatureSet, keepFeatures } from '../storage/features';
+import { type FeatureSet, featureCache } from '../storage/features';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { openRecording } from '../video/open';
 import type { Source } from '../video/recording';
@@ -53,13 +53,7 @@ const api = {
       known.tools.map(({ name }) => name),
       known,
     );
-    const followed = new CaseAnalysis(
-      engine,
-      recording,
-      proposals,
-      events,
-      (features) => void keepFeatures(set, features),
-    );
+    const followed = new CaseAnalysis(engine, recording, proposals, events, featureCache(set));
     const analyst: Analyst = async (...request) => {
       const reading = await followed.explain(...request);
       return transfer(reading, reading.maps ? [reading.maps] : []);

@@ -11,7 +11,7 @@ import { type Comparison, evaluate, type LearningStage, train } from '../laptool
 import type { Scores } from '../laptool/training/score';
 import type { Settings, Stage } from '../laptool/training/settings';
 import { knownToolsOf } from '../laptool/training/start-model';
-import { cachedFeatures, keepFeatures } from '../storage/features';
+import { featureCache } from '../storage/features';
 import { saveCheckpoint, storedCheckpoint } from '../storage/training';
 import { outOfGpuMemory } from '../tensor/backend';
 import type { BackendChoice, Compute } from '../tensor/compute';
@@ -125,12 +125,7 @@ const api = {
       train(base, job.cases, job.settings, {
         engine,
         footage: new Footage(engine, job.cases, sources),
-        cache: stores
-          ? {
-              get: (recording, frames) => cachedFeatures({ recording, cnn }, frames),
-              keep: (recording, features) => keepFeatures({ recording, cnn }, features),
-            }
-          : undefined,
+        cacheOf: stores ? (recording) => featureCache({ recording, cnn }) : undefined,
         gathering: (stage) => gathering(stage, events),
         coach: (stage) => coachOf(stage, stores, events),
         breathe: () => pace.breathe(),

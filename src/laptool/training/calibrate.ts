@@ -2,12 +2,11 @@ import { at } from '../../case/arrays';
 import { matrixOf, vectorOf } from '../../tensor/dense';
 import type { Truth } from '../../tensor/metrics';
 import { named, type Tensors } from '../../tensor/weights';
+import { sigmoid } from '../decision';
 
 const ROUNDS = 40;
 // A pull towards leaving things as they are, worth a few doubtful frames. It tames tools that are seldom seen.
 const PRIOR = 3;
-
-export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 /**
  * Platt scaling, folded into FC1: a shift for each tool and one slope, by Newton's method on each in turn.

@@ -3,8 +3,8 @@ import * as tf from '@tensorflow/tfjs';
 import { pMapIterable } from 'p-map';
 import PQueue from 'p-queue';
 import { at, grouped } from '../../case/arrays';
-import { fillWindow, Grid } from '../../case/grid';
-import type { FrameFeatures } from '../../case/reading';
+import { Grid } from '../../case/grid';
+import type { FeatureCache, FrameFeatures } from '../../case/reading';
 import { withSampler } from '../../tensor/pictures';
 import type { InputSpec, Sampler } from '../../tensor/sampler';
 import { openRecording } from '../../video/open';
@@ -16,11 +16,8 @@ import type { Example, LabelledCase } from './examples';
 
 const KEEP_EVERY = 200;
 
-/** Features under the CNN that the engine holds. */
-export interface FeatureCache {
-  get(recording: string, frames: number[]): Promise<FrameFeatures[]>;
-  keep(recording: string, features: FrameFeatures[]): Promise<void>;
-}
+/** By a recording's fingerprint, its features under the CNN that the engine holds. */
+export type CacheOf = (recording: string) => FeatureCache;
 
 /** An example's window, oldest first. */
 export type WindowOf<Item> = (example: Example) => Item[];
@@ -43,13 +40,13 @@ export class Footage {
   async features(
     examples: readonly Example[],
     gathered: Gathered,
-    cache?: FeatureCache,
+    cacheOf?: CacheOf,
   ): Promise<WindowOf<FrameFeatures>> {
     const found = this.cases.map(() => new Map<number, FrameFeatures>());
     const missing = this.framesOf(examples);
     for (const [from, frames] of missing) {
       const known = at(found, from);
-      for (const features of (await cache?.get(at(this.cases, from).fingerprint, frames)) ?? [])
+      for (const features of (await cacheOf?.(at(this.cases, from).fingerprint).get(frames)) ?? [])
         known.set(features.frame, features);
       missing.set(
         from,
@@ -76,7 +73,7 @@ export class Footage {
       at(found, from).set(frame, { frame, ...made });
       if (unkept.push({ frame, ...made }) < KEEP_EVERY && !isLast) continue;
       const kept = unkept.splice(0);
-      await cache?.keep(at(this.cases, from).fingerprint, kept);
+      await cacheOf?.(at(this.cases, from).fingerprint).keep(kept);
     }
     return this.windowsIn(found);
   }
@@ -92,7 +89,7 @@ export class Footage {
   }
 
   private windowFrames({ from, frame }: Example): number[] {
-    return [...fillWindow(at(this.grids, from).before(frame), frame), frame];
+    return at(this.grids, from).windowOf(frame);
   }
 
   private framesOf(examples: readonly Example[]): Map<number, number[]> {

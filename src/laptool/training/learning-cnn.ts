@@ -6,7 +6,7 @@ import { type Owned, own } from '../../tensor/owned';
 import type { Weights } from '../../tensor/weights';
 import { BACKBONES, type BackboneName } from '../backbones';
 import { BACKBONE, channelMeans, type Layer } from '../backbones/layers';
-import type { Window } from './score';
+import type { Window } from '../detect';
 
 /**
  * A backbone that learns. A backward pass holds about 100 MB a picture, so pictures go forward untaped, and are taken

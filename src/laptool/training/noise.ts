@@ -1,9 +1,8 @@
 /** A make-believe detector that errs as a real one did on validation: as often, as surely, and for as long. */
 import { at, countWhile } from '../../case/arrays';
 import { mean, type Truth } from '../../tensor/metrics';
-import { isBlack } from '../decision';
+import { isBlack, sigmoid } from '../decision';
 import { MAX_LOGIT, type Step } from '../smoother';
-import { sigmoid } from './calibrate';
 
 export interface Moment {
   time: number;
@@ -91,7 +90,7 @@ export function noiseOf(sequences: readonly (readonly (Step & Moment)[])[]): Noi
 }
 
 /** What the detector might say of `moments`. A tool that is not known there is taken to be absent. */
-export function detect(
+export function simulate(
   { logits, lingering, seconds }: Noise,
   moments: readonly Moment[],
   random: () => number,

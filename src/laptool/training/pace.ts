@@ -1,8 +1,8 @@
+import { sleep } from '../sleep';
+
 // Playback may want every core, so training then takes a fifth of one.
 const REST_FOR_EACH_MS = 4;
 const LISTEN_MS = 40;
-
-const sleep = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Lets a long job hear messages, stand still, and give way to playback. */
 export class Pace {

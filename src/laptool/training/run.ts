@@ -4,16 +4,17 @@ import type { FrameFeatures } from '../../case/reading';
 import type { Coach } from '../../tensor/learning';
 import { withPrefix } from '../../tensor/weights';
 import { MODES, type Mode } from '../decision';
+import { type Detection, detectAll, windowFrom } from '../detect';
 import type { Engine } from '../engine';
 import { type ModelFile, withTensors } from '../model-file';
 import { drawBalanced } from './balance';
 import { calibrated } from './calibrate';
 import { type Example, examplesOf, type LabelledCase } from './examples';
 import { fitGround } from './fit-ground';
-import type { FeatureCache, Footage, Gathered, WindowOf } from './footage';
+import type { CacheOf, Footage, Gathered, WindowOf } from './footage';
 import { noiseOf } from './noise';
 import { type Plan, planTraining } from './plan';
-import { type Detection, detectAll, type Scores, scoresOf } from './score';
+import { type Scores, scoresOf } from './score';
 import type { Settings, Stage } from './settings';
 import { knownToolsOf, startModel } from './start-model';
 import { trainNetwork } from './train-network';
@@ -28,7 +29,7 @@ export interface Workbench {
   engine: Engine;
   footage: Footage;
   /** For the starting model's CNN. */
-  cache?: FeatureCache;
+  cacheOf?: CacheOf;
   gathering(stage: Stage): Gathered;
   coach(stage: LearningStage): Promise<Coach>;
   breathe(): unknown;
@@ -49,9 +50,7 @@ async function detectIn(
   examples: readonly Example[],
   windowOf: WindowOf<FrameFeatures>,
 ): Promise<(Example & Detection)[]> {
-  const windows = examples
-    .map(windowOf)
-    .map((window) => ({ pooled: window.map(({ pooled }) => pooled), black: window.at(-1)?.black }));
+  const windows = examples.map(windowOf).map(windowFrom);
   return (await detectAll(model, windows)).map((detection, index) => ({ ...at(examples, index), ...detection }));
 }
 
@@ -60,7 +59,7 @@ export async function train(
   base: ModelFile,
   cases: readonly LabelledCase[],
   settings: Settings,
-  { engine, footage, cache, gathering, coach, breathe }: Workbench,
+  { engine, footage, cacheOf, gathering, coach, breathe }: Workbench,
 ): Promise<{ model: ModelFile; comparison: Comparison }> {
   const known = knownToolsOf(base, settings);
   const { tools, by, balanced, training, validation, calibration, schedule, remarks } = planTraining(
@@ -71,7 +70,7 @@ export async function train(
   const kept = balanced.superclasses.flatMap((superclass) => superclass.kept);
   const checked = [...validation, ...calibration];
   const pictures = schedule.throughCnn && (await footage.pictures(kept, base.description.input, gathering('pictures')));
-  let features = await footage.features(pictures ? validation : [...checked, ...kept], gathering('features'), cache);
+  let features = await footage.features(pictures ? validation : [...checked, ...kept], gathering('features'), cacheOf);
   const validate = async (model: ModelFile): Promise<(Example & Detection)[][]> =>
     Promise.all(byCase(validation).map((examples) => detectIn(model, examples, features)));
   const old = await scoresOf(base, await validate(base), tools);

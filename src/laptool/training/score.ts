@@ -1,67 +1,16 @@
-/** The rows of the paper's table, from features. */
-import * as tf from '@tensorflow/tfjs';
+/** The rows of the paper's table. */
 import { at, grouped } from '../../case/arrays';
 import { nameKey } from '../../case/vocabulary';
-import { dense, stackRows } from '../../tensor/dense';
 import { agrees, eventsOf, type Metrics, metricsOf, type Prediction, type Truth } from '../../tensor/metrics';
 import { own } from '../../tensor/owned';
 import { Weights } from '../../tensor/weights';
 import { decide } from '../decision';
-import { loadHead, windowLogits } from '../head';
 import type { ModelFile } from '../model-file';
 import { loadSmoother, type Step, smoothAll } from '../smoother';
-import { sigmoid } from './calibrate';
 import type { Example } from './examples';
 import { networkOf } from './start-model';
 
-/** A frame's features after those of the four before it. */
-export interface Window {
-  pooled: readonly Float32Array[];
-  black?: boolean;
-}
-
-export interface Detection extends Prediction {
-  logits: number[];
-}
-
-const AT_ONCE = 256;
 const WORST = { count: 12, secondsApart: 5 };
-
-/** → [steps, windows, channels] */
-export function stackWindows(windows: readonly Window[]): tf.Tensor3D {
-  const steps = at(windows, 0).pooled.map((_, step) => windows.map(({ pooled }) => at(pooled, step)));
-  return stackRows(steps.flat()).reshape([steps.length, windows.length, -1]);
-}
-
-/** What the head makes of each window, as in playback. */
-export async function detectAll({ description, tensors }: ModelFile, windows: readonly Window[]): Promise<Detection[]> {
-  const { head, dispose } = own(() => ({ head: loadHead(new Weights(tensors)) }));
-  const detections: Detection[] = [];
-  try {
-    while (detections.length < windows.length) {
-      const part = windows.slice(detections.length, detections.length + AT_ONCE);
-      const outputs = tf.tidy(() => {
-        const logits = windowLogits(head, stackWindows(part));
-        return { logits, choices: head.fc2 && dense(head.fc2, logits.sigmoid()).argMax(1) };
-      });
-      const [rows, choices] = await Promise.all([outputs.logits.array(), outputs.choices?.data()]).finally(() =>
-        tf.dispose(outputs),
-      );
-      rows.forEach((logits, row) => {
-        const { black } = at(part, row);
-        const scores = logits.map((logit) => (black ? 0 : sigmoid(logit)));
-        detections.push({
-          logits,
-          scores,
-          present: decide(description.superclasses, scores, black ? undefined : choices?.[row]),
-        });
-      });
-    }
-    return detections;
-  } finally {
-    dispose();
-  }
-}
 
 export interface Row extends Metrics {
   /** As in the paper's table. */

@@ -7,13 +7,13 @@ import type { Truth } from '../../tensor/metrics';
 import { cosineSchedule } from '../../tensor/optimiser';
 import { type Tensors, Weights } from '../../tensor/weights';
 import { BACKBONE } from '../backbones/layers';
+import { detectAll, stackWindows, type Window } from '../detect';
 import { loadHead } from '../head';
 import type { ModelFile } from '../model-file';
 import { augmented } from './augment';
 import { landmarksOf } from './fit-ground';
 import { JointTrainer, type Target, targetOf } from './joint';
 import { LearningCnn } from './learning-cnn';
-import { detectAll, stackWindows, type Window } from './score';
 import type { Schedule } from './settings';
 
 const DECAY = 0.7;

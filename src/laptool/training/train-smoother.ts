@@ -19,7 +19,7 @@ import {
   viewOf,
 } from '../smoother';
 import { presenceLoss } from './joint';
-import { detect, type Moment, type Noise } from './noise';
+import { type Moment, type Noise, simulate } from './noise';
 
 const BATCH = 32;
 const RATE = { fresh: 0.006, goingOn: 0.001 };
@@ -92,7 +92,7 @@ export async function trainSmoother(
       const stretch = drawStretch(timelines, length, random);
       const moments = stretch.filter((moment) => moment !== undefined);
       const first = stretch.findIndex(Boolean);
-      detect(noise, moments, random).forEach((said, place, all) => {
+      simulate(noise, moments, random).forEach((said, place, all) => {
         const row = (first + place) * BATCH + item;
         inputs.set(inputOf(said, all[place - 1], tools), row * (tools + 1));
         presence[row] = at(moments, place)
