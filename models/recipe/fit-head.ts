@@ -25,7 +25,7 @@ const command = new Command()
   .arguments('<backbone> <weights> <features> <out>')
   .addOption(new Option('--network <name>', "which of the paper's").choices(NETWORKS).default('rcnn-lp'))
   .option('--title <text>', 'the name shown in the app', 'Starter')
-  .option('--steps <count>', 'of training', Number, 800)
+  .option('--steps <count>', 'of training', Number, 400)
   .option('--rate <rate>', 'of learning, at its peak', Number, 1e-3)
   .parse();
 const [backbone, weightsPath, featuresPath, outPath] = command.args as [BackboneName, string, string, string];

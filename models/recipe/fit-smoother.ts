@@ -1,11 +1,11 @@
 /** Gives a model its smoothers: Cholec80's training timelines, under noise like the model's own validation errors. */
 import { openAsBlob } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import seedrandom from 'seedrandom';
 import { printRows } from '../../bench/report';
 import { at } from '../../src/case/arrays';
-import { MODES, type Mode } from '../../src/laptool/decision';
+import { MODES } from '../../src/laptool/decision';
 import { readModel, withTensors, writeModel } from '../../src/laptool/model-file';
 import { noiseOf, simulate } from '../../src/laptool/training/noise';
 import { scoresOf } from '../../src/laptool/training/score';
@@ -16,10 +16,10 @@ import { printingCoach, readTensors, timelinesOf, validate } from './material';
 const command = new Command()
   .arguments('<model> <features> <out>')
   .addOption(new Option('--modes <mode...>', 'which to train').choices(MODES).default(MODES))
-  .option('--steps <count>', 'of training', Number, 600)
+  .option('--steps <count>', 'of training', Number, 900)
   .parse();
 const [modelPath, featuresPath, outPath] = command.args as [string, string, string];
-const { modes, steps } = command.opts<{ modes: Mode[]; steps: number }>();
+const { steps } = command.opts<{ steps: number }>();
 
 await useWasm();
 let model = await readModel(await openAsBlob(modelPath));
@@ -28,7 +28,7 @@ const said = await validate(model, await readTensors(featuresPath));
 const noise = noiseOf(said);
 console.log(`${noise.lingering} of an error's variance lingers, for ${noise.seconds} s`);
 const lesson = { timelines: await timelinesOf('train'), noise, steps };
-for (const mode of modes) model = withTensors(model, await trainSmoother(model.tensors, mode, lesson, printingCoach));
+for (const mode of MODES) model = withTensors(model, await trainSmoother(model.tensors, mode, lesson, printingCoach));
 await writeFile(outPath, writeModel(model).stream());
 
 const simulated = (await timelinesOf('val')).map((seconds, index) =>
