@@ -36,7 +36,7 @@ if __name__ == "__main__":
     parser.add_argument("weights", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--drawn", type=Path)
-    parser.add_argument("--windows", type=int, default=5000, help="how many sequences to make up")
+    parser.add_argument("--windows", type=int, default=4000, help="how many sequences to make up")
     arguments = parser.parse_args()
     network = backbones.create(arguments.backbone, load_file(arguments.weights)).eval()
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]

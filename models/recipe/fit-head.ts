@@ -16,10 +16,15 @@ import { scoresOf } from '../../src/laptool/training/score';
 import { NETWORKS, type NetworkName } from '../../src/laptool/training/settings';
 import { startModel } from '../../src/laptool/training/start-model';
 import { type Lesson, trainNetwork } from '../../src/laptool/training/train-network';
+import { vectorOf } from '../../src/tensor/dense';
+import { agrees } from '../../src/tensor/metrics';
 import { useWasm } from '../../src/tensor/wasm/kernels';
+import { named } from '../../src/tensor/weights';
 import { printingCoach, readTensors, type Scene, scenesIn, timelinesOf, validate } from './material';
 
 const TOOLS = [...CHOLECYSTECTOMY_TOOLS];
+// A line moves only if that mends this many validation frames for each unit of the move.
+const FRAMES_FOR_A_LOGIT = 4;
 
 const command = new Command()
   .arguments('<backbone> <weights> <features> <out>')
@@ -87,6 +92,23 @@ const weighted = said.map((frame) => {
   return { ...frame, weight: (realCount / seconds.length) * (said.length / count) };
 });
 model = withTensors(model, calibrated(model.tensors, weighted, Infinity));
+
+/** On its training frames FC1 is never in doubt, so FC2 cannot learn there where to draw each line. This moves one. */
+async function withBestLine(moves: (members: readonly number[]) => boolean): Promise<ModelFile> {
+  const { values } = named(model.tensors, 'fc2.bias');
+  let best = { model, right: -Infinity };
+  for (const shift of [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2]) {
+    const bias = vectorOf(values.length, (row) => at(values, row) + shift * Number(moves(at(superclasses, row))));
+    const moved = withTensors(model, new Map([['fc2.bias', bias]]));
+    const frames = (await validate(moved, features)).flat();
+    const right =
+      frames.filter(({ present, truth }) => agrees(present, truth)).length - FRAMES_FOR_A_LOGIT * Math.abs(shift);
+    if (right > best.right) best = { model: moved, right };
+  }
+  return best.model;
+}
+for (const tool of model.tensors.has('fc2.bias') ? TOOLS.keys() : [])
+  model = await withBestLine((members) => members.includes(tool));
 
 const firstFrames = (some: Scene[]): Float32Array[] => some.map(({ frames }) => at(frames, 0));
 model = withTensors(model, await fitGround(model.tensors, firstFrames(stills), firstFrames(scenesIn(features, 'val'))));

@@ -15,8 +15,7 @@ import { printingCoach, readTensors, timelinesOf, validate } from './material';
 
 const command = new Command()
   .arguments('<model> <features> <out>')
-  .addOption(new Option('--modes <mode...>', 'which to train').choices(MODES).default(MODES))
-  .option('--steps <count>', 'of training', Number, 900)
+  .option('--steps <count>', 'of training', Number, 1200)
   .parse();
 const [modelPath, featuresPath, outPath] = command.args as [string, string, string];
 const { steps } = command.opts<{ steps: number }>();

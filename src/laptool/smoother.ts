@@ -38,12 +38,15 @@ export function loadSmoother(weights: Weights, mode: Mode): Smoother | undefined
   };
 }
 
-/** Each tool's decision as a sign, with its logit as the size, and then the time since the step before. */
+/** A decision as a sign, with its confidence's logit as the size. */
+export function evidenceOf(score: number, present: boolean | undefined): number {
+  const sign = present ? 1 : -1;
+  return sign * Math.min(MAX_LOGIT, Math.max(LEAST_LOGIT, sign * Math.log(score / (1 - score))));
+}
+
+/** Each tool's evidence, and then the time since the step before. */
 export function inputOf({ scores, present, time }: Step, before: Step | undefined, tools: number): number[] {
-  const evidence = scores.slice(0, tools).map((score, tool) => {
-    const sign = present[tool] ? 1 : -1;
-    return (sign * Math.min(MAX_LOGIT, Math.max(LEAST_LOGIT, sign * Math.log(score / (1 - score))))) / (MAX_LOGIT / 2);
-  });
+  const evidence = scores.slice(0, tools).map((score, tool) => evidenceOf(score, present[tool]) / (MAX_LOGIT / 2));
   return [...evidence, Math.min(2, Math.log2(Math.max(1, time - (before?.time ?? time))) / 2)];
 }
 

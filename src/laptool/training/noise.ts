@@ -2,7 +2,7 @@
 import { at, countWhile } from '../../case/arrays';
 import { mean, type Truth } from '../../tensor/metrics';
 import { isBlack, sigmoid } from '../decision';
-import { MAX_LOGIT, type Step } from '../smoother';
+import { evidenceOf, MAX_LOGIT, type Step } from '../smoother';
 
 export interface Moment {
   time: number;
@@ -22,10 +22,8 @@ const EDGE_SECONDS = 4.5;
 const LONGEST_LAG = 20;
 // sigmoid(1.7 z) is within 0.01 of the normal distribution's integral.
 const PROBIT = 1.7;
-// The paper's post-processing serves any detector. So some are made weaker than ours, and say 0 below a threshold.
-const OTHER_DETECTORS = 0.3;
-
-const logitOf = (score: number): number => Math.max(-MAX_LOGIT, Math.min(MAX_LOGIT, Math.log(score / (1 - score))));
+// The paper's post-processing serves any detector, and many find each frame's tools afresh and report only sure ones.
+const OTHER_DETECTORS = 0.4;
 
 /** 1 if the tool is there, and 2 more if it is about to come or go or has just done so, which is when most errors fall. */
 function situationOf(moments: readonly Moment[], index: number, tool: number): number {
@@ -41,10 +39,14 @@ export function noiseOf(sequences: readonly (readonly (Step & Moment)[])[]): Noi
   const tools = [...(lit.flat()[0]?.scores ?? []).keys()];
   const samples = lit
     .flatMap((steps) =>
-      steps.flatMap(({ scores, truth }, index) =>
+      steps.flatMap(({ scores, present, truth }, index) =>
         tools
           .filter((tool) => truth[tool] !== undefined)
-          .map((tool) => ({ tool, situation: situationOf(steps, index, tool), logit: logitOf(at(scores, tool)) })),
+          .map((tool) => ({
+            tool,
+            situation: situationOf(steps, index, tool),
+            logit: evidenceOf(at(scores, tool), present[tool]),
+          })),
       ),
     )
     .sort((a, b) => a.logit - b.logit);
@@ -61,11 +63,11 @@ export function noiseOf(sequences: readonly (readonly (Step & Moment)[])[]): Noi
 
   const products = Array.from({ length: LONGEST_LAG + 1 }, (): number[] => []);
   for (const [steps, tool] of lit.flatMap((each) => tools.map((index) => [each, index] as const))) {
-    const normal = steps.map(({ scores }, index) => {
+    const normal = steps.map(({ scores, present }, index) => {
       const like = at(at(logits, tool), situationOf(steps, index, tool));
-      const logit = logitOf(at(scores, tool));
+      const logit = evidenceOf(at(scores, tool), present[tool]);
       const rank = (countWhile(like, (other) => other < logit) + countWhile(like, (other) => other <= logit)) / 2;
-      return logitOf((rank + 0.5) / (like.length + 1)) / PROBIT;
+      return Math.log((rank + 0.5) / (like.length + 0.5 - rank)) / PROBIT;
     });
     steps.forEach(({ time, truth }, index) => {
       for (let earlier = index; earlier >= 0 && time - at(steps, earlier).time <= LONGEST_LAG; earlier--) {
@@ -89,26 +91,38 @@ export function noiseOf(sequences: readonly (readonly (Step & Moment)[])[]): Noi
   return { logits, ...tried.reduce((best, each) => (misfit(each) < misfit(best) ? each : best)) };
 }
 
-/** What the detector might say of `moments`. A tool that is not known there is taken to be absent. */
+/** Turns one of our logits for a tool into such a detector's: it drops finds and makes stray ones, and says 0 below a threshold. */
+function otherDetector(tools: number, random: () => number): (logit: number, tool: number) => number {
+  const [threshold, slope] = [2 * random(), 0.5 + 1.3 * random()];
+  const faults = Array.from({ length: tools }, () => ({ drops: 0.5 * random() ** 1.5, strays: 0.06 * random() ** 3 }));
+  return (logit, tool) => {
+    const { drops, strays } = at(faults, tool);
+    const own =
+      random() < strays
+        ? threshold + 3 * random() ** 2
+        : random() < drops
+          ? -Infinity
+          : slope * logit + 3 * (random() - 0.5);
+    return own < threshold ? -MAX_LOGIT : own;
+  };
+}
+
+/** What a detector might say of `moments`. A tool that is not known there is taken to be absent. */
 export function simulate(
   { logits, lingering, seconds }: Noise,
   moments: readonly Moment[],
   random: () => number,
 ): Step[] {
   const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  const other = random() < OTHER_DETECTORS ? { threshold: 0.5 + 0.4 * random(), steadiness: random() } : undefined;
-  const lingers = lingering * (other?.steadiness ?? 1);
-  const errors = logits.map(() => ({ slow: normal(), weakness: other ? random() : 0 }));
-  return moments.map(({ time, truth }, index) => {
+  const reported = random() < OTHER_DETECTORS ? otherDetector(logits.length, random) : (logit: number) => logit;
+  let slow = logits.map(normal);
+  return moments.map(({ time }, index) => {
     const kept = Math.exp(((moments[index - 1]?.time ?? time) - time) / seconds);
-    const scores = errors.map((error, tool) => {
-      error.slow = kept * error.slow + Math.sqrt(1 - kept ** 2) * normal();
-      const present = truth[tool] === true;
-      const own =
-        Math.sqrt(lingers) * error.slow + Math.sqrt(1 - lingers) * normal() + error.weakness * (present ? -1 : 0.5);
+    slow = slow.map((error) => kept * error + Math.sqrt(1 - kept ** 2) * normal());
+    const scores = slow.map((error, tool) => {
+      const rank = sigmoid(PROBIT * (Math.sqrt(lingering) * error + Math.sqrt(1 - lingering) * normal()));
       const like = at(at(logits, tool), situationOf(moments, index, tool));
-      const score = sigmoid(at(like, Math.min(like.length - 1, Math.floor(sigmoid(PROBIT * own) * like.length))));
-      return score < (other?.threshold ?? 0) ? sigmoid(-MAX_LOGIT) : score;
+      return sigmoid(reported(at(like, Math.min(like.length - 1, Math.floor(rank * like.length))), tool));
     });
     return { time, scores, present: scores.map((score) => score > 0.5) };
   });
