@@ -15,8 +15,8 @@ import seedrandom from 'seedrandom';
 import { FIRST_SET, newDocument, withLane } from '../src/case/document';
 import { steadyTable } from '../src/case/frame-table';
 import { ABSENT, type Run } from '../src/case/lanes';
+import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/presets';
 import { Proposals } from '../src/case/proposals';
-import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/vocabulary';
 import { writeCaseFile } from '../src/formats/case-file';
 import { fingerprint, sha256 } from '../src/video/fingerprint';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { grouped } from '../src/case/arrays';
-import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/presets';
 import { DATA_FOLDER } from '../src/cli/places';
 import { jsonLines } from './trocar';
 

@@ -45,3 +45,6 @@ export function printRows(title: string, { rows }: Pick<Scores, 'rows'>): void {
     })),
   );
 }
+
+export const outOf = (hits: boolean[]): string =>
+  hits.length ? `${hits.filter(Boolean).length} of ${hits.length}` : '';

@@ -10,6 +10,7 @@ import { APP_FOLDER, DATA_FOLDER } from '../src/cli/places';
 import { serve } from '../src/cli/server';
 import { analyzeSpeed } from './analyze';
 import { forwardPass } from './forward';
+import { phaseSpeed } from './phases/speed';
 import { playback } from './playback';
 import { timeline } from './timeline';
 import { training } from './training';
@@ -41,6 +42,7 @@ const PARTS = {
   analyze: () => analyzeSpeed(video),
   timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
   training: () => training(app.url, video),
+  phases: () => phaseSpeed(app.url),
   forward: async () => forwardPass(benchUrl, await webGpuFlags()),
 };
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}`);

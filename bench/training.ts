@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
 import { at } from '../src/case/arrays';
 import { GRID_SPACING } from '../src/case/grid';
-import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/presets';
 import { launchBrowser } from '../src/cli/browser';
 import { loopedVideo } from './long-case';
 import { openInApp, play, sharesOf } from './playback';
@@ -53,9 +53,14 @@ export async function training(appUrl: string, clip: string): Promise<void> {
   for (const method of ['Quick', 'Full']) {
     await page.getByRole('radio', { name: new RegExp(`^${method}`) }).check();
     await press(page, 'Start training');
+    await page.getByRole('region', { name: 'Training' }).waitFor();
     const reached = (step: number): Promise<number> =>
       page
-        .waitForFunction((least) => Number(/at step (\d+)/.exec(document.body.textContent)?.[1]) >= least, step)
+        .waitForFunction(
+          (least) =>
+            Number(/at step (\d+)/.exec(document.querySelector('figcaption')?.textContent ?? '')?.[1]) >= least,
+          step,
+        )
         .then(() => performance.now());
     const [first, last] = method === 'Quick' ? [20, 120] : [1, 3];
     const times = [await reached(first), await reached(last)];

@@ -23,6 +23,7 @@ export interface Line {
   file: string;
   frame: number;
   tools: string[];
+  phase?: string;
   unfamiliar: boolean;
   scores: Record<string, number>;
   peaks: Record<string, [number, number]>;

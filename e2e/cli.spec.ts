@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { CHOLECYSTECTOMY_TOOLS } from '../src/case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS } from '../src/case/presets';
 import reference from './fixtures/reference.json' with { type: 'json' };
 import { DRAWN_CLIP, fixture, largestGap, test, trocar } from './support';
 

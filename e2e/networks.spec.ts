@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
+import gatv2 from './fixtures/gatv2-reference.json' with { type: 'json' };
 import reference from './fixtures/reference.json' with { type: 'json' };
 import { fixture, largestGap, test } from './support';
 
@@ -48,6 +49,13 @@ for (const [backbone, { losses }] of Object.entries(reference.gradients)) {
     }
   });
 }
+
+test('the GATv2 layer agrees with PyTorch Geometric, forward and backward @both', async ({ harness: page }) => {
+  const ours = await page.evaluate(() => harness.graphLayer());
+  const expected = Object.entries({ output: gatv2.output, ...gatv2.gradients });
+  expect(expected).toHaveLength(6);
+  for (const [name, { values }] of expected) expect(largestGap(ours[name], values), name).toBeLessThan(1e-4);
+});
 
 test('our convolutions agree with the cpu backend on awkward shapes @webgpu', async ({ harness: page }) => {
   const side = fc.integer({ min: 5, max: 13 });

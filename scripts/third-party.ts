@@ -22,13 +22,14 @@ function noticeOf(folder: string): string {
   return `${name} ${version} (${license})\nSource: https://www.npmjs.com/package/${name}\n\n${text}`;
 }
 
-/** Writes their licences to third-party.txt, with the starter model's card. */
+/** Writes their licences to third-party.txt, with the starter models' cards. */
 export const writeNotices: Plugin = {
   name: 'write-notices',
   generateBundle(): void {
-    const source = [readFileSync('models/starter.md', 'utf8'), ...[...packages].sort().map(noticeOf)].join(
-      `\n${'='.repeat(80)}\n`,
-    );
+    const source = [
+      ...['starter', 'phases'].map((name) => readFileSync(`models/${name}.md`, 'utf8')),
+      ...[...packages].sort().map(noticeOf),
+    ].join(`\n${'='.repeat(80)}\n`);
     this.emitFile({ type: 'asset', fileName: 'third-party.txt', source });
   },
 };

@@ -1,14 +1,12 @@
 import { dirname } from 'node:path';
 import { at, grouped } from '../../src/case/arrays';
-import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../../src/case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../../src/case/presets';
 import { type Metrics, mean, metricsOf } from '../../src/tensor/metrics';
 import { clipsOf, rowsIn, type Still, stillsOf } from '../real-data';
-import { figuresOf, points, printTable } from '../report';
+import { figuresOf, outOf, points, printTable } from '../report';
 import { type Line, trocar } from '../trocar';
 
 type Pair = { said: Line; truth: Pick<Still, 'tools' | 'boxes'> };
-
-const outOf = (hits: boolean[]): string => (hits.length ? `${hits.filter(Boolean).length} of ${hits.length}` : '');
 
 /** For each boxed tool, whether its map's peak lies in one of its boxes. */
 function pointing({ said, truth: { boxes } }: Pair): boolean[] {

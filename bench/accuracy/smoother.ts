@@ -4,7 +4,6 @@ import { at } from '../../src/case/arrays';
 import { DATA_FOLDER } from '../../src/cli/places';
 import { readModel } from '../../src/laptool/model-file';
 import { scoresOf } from '../../src/laptool/training/score';
-import { useWasm } from '../../src/tensor/wasm/kernels';
 import { rowsIn } from '../real-data';
 import { printRows } from '../report';
 
@@ -14,7 +13,6 @@ const LEAST_SCORE = 1e-6;
 /** A model's smoothers on a published detector's output. All five of its operations are test ones. */
 export async function smoother(split: string, path: string): Promise<void> {
   if (split !== 'test') return;
-  await useWasm();
   const model = await readModel(await openAsBlob(path === 'starter' ? 'models/starter.safetensors' : path));
   const sequences = [11, 12, 13, 14, 15].map((video, from) => {
     const [labels = [], said = []] = ['', '_pred'].map((suffix) =>

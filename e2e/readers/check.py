@@ -24,8 +24,8 @@ def spans(*left_out):
     return sorted(row[1:] for row in ROWS if row[0] not in left_out)
 
 
-def export(folder, to, name):
-    command = ["node", PROJECT / "dist/cli/trocar.js", "convert", HERE / "labels.csv", "--to", to, "--fps", "25"]
+def export(folder, to, name, labels=HERE / "labels.csv"):
+    command = ["node", PROJECT / "dist/cli/trocar.js", "convert", labels, "--to", to, "--fps", "25"]
     subprocess.run([*command, "--out", folder / name], check=True, capture_output=True)
     return folder / name
 
@@ -41,6 +41,23 @@ def datumaro_reads_cvat(folder):
     assert {(name, int(frame)) for name, frame in found} == {
         (name, frame) for name, start, end in spans("note") for frame in range(start, end)
     }
+
+
+def datumaro_reads_boxes(folder):
+    row = [60, 2, 1, 0.5, 0.25, 0.25, 0.5, 2, 0, 1, 0, 0, 0.5, 1, 3]
+    (folder / "VID01.json").write_text(json.dumps({"annotations": {"0": [row]}}))
+    for to, name, images in (("coco", "annotations/instances_all.json", "images/all"), ("cvat", "all.xml", "images")):
+        for made in (folder / to / images, (folder / to / name).parent):
+            made.mkdir(parents=True, exist_ok=True)
+        for frame in range(25):
+            (folder / to / images / (f"{frame:06}.jpg" if to == "coco" else f"frame_{frame:06}.png")).touch()
+        dataset = datumaro.Dataset.import_from(str(export(folder / to, to, name, folder / "VID01.json")), to)
+        names = dataset.categories()[datumaro.AnnotationType.label]
+        boxes = [each for item in dataset for each in item.annotations if each.type == datumaro.AnnotationType.bbox]
+        assert {(names[box.label].name, *box.get_bbox()) for box in boxes} == {
+            ("Hook", 427, 120, 213.5, 240),
+            ("Gallbladder", 0, 0, 427, 480),
+        }
 
 
 def pympi_reads_elan(folder):
@@ -89,6 +106,7 @@ def webvtt_parser_reads_chapters(folder):
 
 for check in (
     datumaro_reads_cvat,
+    datumaro_reads_boxes,
     pympi_reads_elan,
     xmllint_accepts_elan,
     label_studio_accepts_its_task,

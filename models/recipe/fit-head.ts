@@ -5,7 +5,7 @@ import seedrandom from 'seedrandom';
 import { printRows } from '../../bench/report';
 import { at, grouped } from '../../src/case/arrays';
 import { WINDOW_LENGTH } from '../../src/case/grid';
-import { CHOLECYSTECTOMY_TOOLS } from '../../src/case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS } from '../../src/case/presets';
 import type { BackboneName } from '../../src/laptool/backbones';
 import { BACKBONE } from '../../src/laptool/backbones/layers';
 import { MODEL_FORMAT, type ModelFile, withTensors, writeModel } from '../../src/laptool/model-file';

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { at, grouped } from '../../src/case/arrays';
 import { WINDOW_LENGTH } from '../../src/case/grid';
-import { CHOLECYSTECTOMY_TOOLS } from '../../src/case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS } from '../../src/case/presets';
 import { DATA_FOLDER } from '../../src/cli/places';
 import { caseFromFiles } from '../../src/formats/convert';
 import { readLabelFile } from '../../src/formats/read';

@@ -1,10 +1,32 @@
 /** Changes to a case's vocabulary, label sets and notes. */
 import { type CaseDocument, type LabelSet, laneKey, laneOf, type Note, withLane } from './document';
 import { byStart } from './intervals';
-import { checkName, type Label, type LabelKind, newLabel, tidyName } from './vocabulary';
+import { withoutObjects } from './scene-edits';
+import {
+  checkName,
+  findLabel,
+  type Kind,
+  type Label,
+  newLabel,
+  ofKind,
+  rivalsOf,
+  type Term,
+  tidyName,
+  type Vocabulary,
+  type Word,
+  wordsOf,
+} from './vocabulary';
 
-export function addLabel(document: CaseDocument, kind: LabelKind, name: string): CaseDocument {
-  return { ...document, labels: [...document.labels, newLabel(document.labels, kind, name)] };
+function withWords(document: CaseDocument, words: readonly Word[]): CaseDocument {
+  return {
+    ...document,
+    labels: ofKind(words, 'tool', 'phase') as Label[],
+    terms: ofKind(words, 'anatomy', 'verb') as Term[],
+  };
+}
+
+export function addLabel(document: CaseDocument, kind: Kind, name: string): CaseDocument {
+  return withWords(document, [...wordsOf(document), newLabel(wordsOf(document), kind, name)]);
 }
 
 export function changeLabel(
@@ -12,28 +34,48 @@ export function changeLabel(
   id: string,
   change: Partial<Pick<Label, 'name' | 'colour' | 'definition'>>,
 ): CaseDocument {
-  const labels = document.labels.map((label) => {
+  const words = wordsOf(document).map((label, _, all) => {
     if (label.id !== id) return label;
     const name = tidyName(change.name ?? label.name);
     checkName(
       name,
-      document.labels.filter((other) => other !== label),
+      rivalsOf(all, label.kind).filter((other) => other !== label),
     );
     return { ...label, ...change, name };
   });
-  return { ...document, labels };
+  return withWords(document, words);
 }
 
-/** Its intervals go with it, from every set. */
-export function removeLabel(document: CaseDocument, label: Label): CaseDocument {
-  const labels = document.labels.filter(({ id }) => id !== label.id);
+/** Its intervals, objects and relations go with it, from every set. */
+export function removeLabel(document: CaseDocument, { id, kind }: Word): CaseDocument {
+  const relations = document.relations.filter(({ verb }) => verb !== id);
+  const pruned = withoutObjects({ ...document, relations }, ({ label }) => label === id);
   return document.sets.reduce<CaseDocument>(
     (changed, set) =>
-      withLane(changed, set.id, laneOf(label), (runs) =>
-        label.kind === 'tool' ? [] : runs.filter(({ value }) => value !== label.id),
+      withLane(changed, set.id, laneOf({ id, kind }), (runs) =>
+        kind === 'phase' ? runs.filter(({ value }) => value !== id) : [],
       ),
-    { ...document, labels },
+    withWords(
+      pruned,
+      wordsOf(document).filter((word) => word.id !== id),
+    ),
   );
+}
+
+/** Takes a preset's words in place of those that nothing is labelled with. */
+export function adoptPreset(document: CaseDocument, preset: Vocabulary): CaseDocument {
+  const used = new Set([
+    ...Object.values(document.lanes).flatMap((runs) => runs.map(({ value }) => value)),
+    ...document.objects.map(({ label }) => label),
+    ...document.relations.map(({ verb }) => verb),
+  ]);
+  const wanted = wordsOf(preset);
+  const isDecided = ({ id }: Word): boolean =>
+    used.has(id) || document.sets.some((set) => laneKey(set.id, id) in document.lanes);
+  const kept = wordsOf(document).filter((word) => isDecided(word) || wanted.some(({ id }) => id === word.id));
+  return wanted
+    .filter(({ id, kind, name }) => !findLabel(rivalsOf(kept, kind), name) && !kept.some((word) => word.id === id))
+    .reduce((changed, { kind, name }) => addLabel(changed, kind, name), withWords(document, kept));
 }
 
 /** Adds a set, or replaces the one with its id. */
@@ -45,7 +87,8 @@ export function putSet(document: CaseDocument, set: LabelSet): CaseDocument {
 export function removeSet(document: CaseDocument, id: string): CaseDocument {
   if (document.sets.length === 1) throw new Error('A case needs one label set.');
   const lanes = Object.fromEntries(Object.entries(document.lanes).filter(([key]) => !key.startsWith(laneKey(id, ''))));
-  return { ...document, sets: document.sets.filter((set) => set.id !== id), lanes };
+  const sets = document.sets.filter((set) => set.id !== id);
+  return withoutObjects({ ...document, sets, lanes }, ({ set }) => set === id);
 }
 
 /** Adds a note, or replaces the one with its id. A note with no text is removed. */

@@ -1,7 +1,9 @@
 import { remembered } from './arrays';
 import { frameCount, type Interval, union, within } from './intervals';
 import { type Lanes, PHASE_LANE, type Run, runsOf } from './lanes';
-import { CHOLECYSTECTOMY, type Label, ofKind } from './vocabulary';
+import { CHOLECYSTECTOMY, PRESETS } from './presets';
+import { NO_GRAPH, type SceneGraph } from './scene-graph';
+import { type Label, ofKind, type Term, type Vocabulary, type Word } from './vocabulary';
 
 /** One person's labelling of a case. */
 export interface LabelSet {
@@ -18,8 +20,7 @@ export interface Note extends Interval {
 }
 
 /** Everything that people have decided about a case. It is never changed in place. */
-export interface CaseDocument {
-  labels: readonly Label[];
+export interface CaseDocument extends Vocabulary, SceneGraph {
   sets: readonly LabelSet[];
   notes: readonly Note[];
   /** By `laneKey`. An empty lane has no entry. */
@@ -28,13 +29,23 @@ export interface CaseDocument {
 
 export const FIRST_SET = 'first';
 
-export function newDocument(labels: readonly Label[] = CHOLECYSTECTOMY): CaseDocument {
-  return { labels, sets: [{ id: FIRST_SET, name: 'My labels', blind: false }], notes: [], lanes: {} };
+export function newDocument(
+  labels = CHOLECYSTECTOMY,
+  terms: readonly Term[] = PRESETS.Cholecystectomy.terms,
+): CaseDocument {
+  return {
+    labels,
+    terms,
+    sets: [{ id: FIRST_SET, name: 'My labels', blind: false }],
+    notes: [],
+    lanes: {},
+    ...NO_GRAPH,
+  };
 }
 
 export const laneKey = (set: string, lane: string): string => `${set}/${lane}`;
 
-export const laneOf = (label: Label): string => (label.kind === 'phase' ? PHASE_LANE : label.id);
+export const laneOf = (label: Pick<Word, 'id' | 'kind'>): string => (label.kind === 'phase' ? PHASE_LANE : label.id);
 
 export function lanesOf(document: CaseDocument, set: string): Lanes {
   const prefix = laneKey(set, '');

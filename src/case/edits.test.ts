@@ -10,8 +10,8 @@ import { steadyTable } from './frame-table';
 import { redo, replay, undo } from './history';
 import { accept, erase, mergeWithNext, paint, reject, reshape, split } from './lane-edits';
 import { PHASE_LANE, UNSURE_LANE } from './lanes';
+import { CHOLECYSTECTOMY } from './presets';
 import { Proposals } from './proposals';
-import { CHOLECYSTECTOMY } from './vocabulary';
 
 fc.configureGlobal({ seed: 1, numRuns: 200 });
 

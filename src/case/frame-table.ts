@@ -1,4 +1,4 @@
-import { at, countWhile } from './arrays';
+import { at, countWhile, remembered } from './arrays';
 import type { Interval } from './intervals';
 
 /** When each frame appears, in seconds from frame 0, and when the last one ends. A frame is an index into it. */
@@ -66,4 +66,23 @@ export function nearestEdge(table: FrameTable, time: number): number {
 
 export function secondsCovered(table: FrameTable, spans: readonly Interval[]): number {
   return spans.reduce((sum, { start, end }) => sum + timeOf(table, end) - timeOf(table, start), 0);
+}
+
+/** For each second, the frame that speaks for it: its first or, if it has none, the one still on show. */
+export const secondFrames = remembered((table: FrameTable): number[] =>
+  Array.from(
+    { length: Math.max(Math.ceil(table.duration - SLACK), secondOf(table, table.times.length - 1) + 1) },
+    (_, second) => {
+      const next = countWhile(table.times, (time) => time + SLACK < second);
+      return next < table.times.length && secondOf(table, next) === second ? next : next - 1;
+    },
+  ),
+);
+
+export const secondOf = (table: FrameTable, frame: number): number => Math.floor(timeOf(table, frame) + SLACK);
+
+/** The frames that seconds `[start, end)` speak for. A frame that lasts several belongs to its first. */
+export function framesOfSeconds({ times }: FrameTable, { start, end }: Interval): Interval {
+  const edge = (second: number): number => countWhile(times, (time) => time + SLACK < second);
+  return { start: edge(start), end: edge(end) };
 }

@@ -1,6 +1,6 @@
 import type { CaseDocument } from './document';
 
-/** A change to one of a document's lists: `labels`, `sets`, `notes`, or a lane by its key. */
+/** A change to one of a document's lists: one by its name, or a lane by its key. */
 export interface Splice {
   list: string;
   index: number;
@@ -23,12 +23,10 @@ function listsOf({ lanes, ...others }: CaseDocument): Lists {
 }
 
 function documentOf(lists: Lists): CaseDocument {
-  const { labels, sets, notes, ...lanes } = Object.fromEntries(lists);
+  const isLane = ([name]: [string, unknown]): boolean => name.includes('/');
   return {
-    labels,
-    sets,
-    notes,
-    lanes: Object.fromEntries(Object.entries(lanes).filter(([, runs]) => runs.length > 0)),
+    ...Object.fromEntries([...lists].filter((list) => !isLane(list))),
+    lanes: Object.fromEntries([...lists].filter((list) => isLane(list) && list[1].length > 0)),
   } as CaseDocument;
 }
 

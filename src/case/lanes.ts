@@ -17,6 +17,8 @@ export const ABSENT = '';
 // A tool's lane has its label's id. Phases share a lane, which is what makes them exclusive.
 export const PHASE_LANE = '#phase';
 export const UNSURE_LANE = '#unsure';
+/** Where a person's scene graph stands, even an empty one, in place of the proposed one. */
+export const GRAPH_LANE = '#graph';
 
 /** One person's decisions, by lane. */
 export type Lanes = Readonly<Record<string, readonly Run[]>>;

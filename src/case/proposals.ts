@@ -48,6 +48,14 @@ export class Proposals {
     this.count = this.analysis.analysed.reduce((sum, done) => sum + done, 0);
   }
 
+  static stored(table: FrameTable, analysis: Analysis): Proposals {
+    return new Proposals(
+      table,
+      analysis.tools.map(({ name }) => name),
+      analysis,
+    );
+  }
+
   get share(): number {
     return this.count / this.grid.frames.length;
   }

@@ -20,6 +20,7 @@ export interface AnalyzeOptions {
   mode: Mode;
   backend: BackendChoice;
   model: string;
+  phaseModel: string;
   out?: string;
 }
 
@@ -31,6 +32,7 @@ function lineOf(file: string, tools: string[], reading: Line): string {
     frame: reading.frame,
     time: round(reading.time, 6),
     tools: tools.filter((_, index) => reading.present[index]),
+    phase: reading.phase,
     rare: reading.rare,
     unfamiliar: reading.unfamiliar,
     scores: byTool(reading.scores.map((score) => round(score, 5))),
@@ -107,6 +109,8 @@ export async function analyze(paths: string[], options: AnalyzeOptions): Promise
     const ownModel = options.model !== 'starter';
     if (ownModel) await headless.choose([options.model]);
     const { compute, tools } = await headless.call('startAnalysis', { backend: options.backend, ownModel });
+    if (options.phaseModel !== 'starter') await headless.choose([options.phaseModel]);
+    await headless.call('startPhases', { ownModel: options.phaseModel !== 'starter' });
     if (compute) note(`Running on: ${describeCompute(compute)}`);
     for (const path of paths)
       await analyseInput(headless, path, tools, options).catch((error: unknown) => fail(error, path));

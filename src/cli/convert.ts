@@ -19,7 +19,7 @@ interface Options extends Omit<ConvertOptions, 'video'> {
   proposals?: boolean;
 }
 
-async function read(path: string): Promise<LabelFile> {
+export async function readLabels(path: string): Promise<LabelFile> {
   const found = await stat(path).catch(() => undefined);
   if (!found || found.isDirectory()) throw new Error(`${path} ${found ? 'is a folder' : 'does not exist'}.`);
   checkSize(found.size, path);
@@ -63,7 +63,7 @@ async function writeImages(sheet: Sheet, video: string, out: string): Promise<vo
 
 export async function convert(paths: string[], { to, video, out, proposals, ...options }: Options): Promise<void> {
   if (to === 'images' && !(video && out)) throw new Error('--to images needs --video and --out.');
-  const files = await Promise.all(paths.map(read));
+  const files = await Promise.all(paths.map(readLabels));
   const {
     whole,
     remarks,

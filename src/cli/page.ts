@@ -1,16 +1,29 @@
 /** Runs in headless Chromium, where it hands the command line's files to the app's own workers. */
 import { proxy } from 'comlink';
 import { at } from '../case/arrays';
+import { type Operation, toolScene } from '../case/scenes';
+import type { Word } from '../case/vocabulary';
 import type { Mode } from '../laptool/decision';
-import type { Line } from '../laptool/read-all';
+import type { Line, Phaser } from '../laptool/read-all';
 import type { Comparison } from '../laptool/training/run';
 import type { Scores } from '../laptool/training/score';
+import { placesIn } from '../protoflow/course';
+import type { PhaseFacts } from '../protoflow/facts';
+import type { PhaseComparison } from '../protoflow/training/run';
+import type { Outline } from '../protoflow/workflow';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { fingerprint } from '../video/fingerprint';
 import type { RecordingInfo, Source } from '../video/recording';
 import type { AnalysisWorker } from '../workers/analysis.worker';
-import { fetchStarterModel, startAnalysisWorker, startPlayerWorker, startTrainingWorker } from '../workers/start';
-import type { Job, Means, Report, TrainingEvents, TrainingWorker } from '../workers/training.worker';
+import type { PhasesWorker } from '../workers/phases.worker';
+import {
+  fetchStarterModel,
+  startAnalysisWorker,
+  startPhasesWorker,
+  startPlayerWorker,
+  startTrainingWorker,
+} from '../workers/start';
+import type { Job, Means, PhaseJob, Report, TrainingEvents, TrainingWorker } from '../workers/training.worker';
 
 /** How the chosen files make a recording: as videos end to end, or as an image sequence. */
 export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number };
@@ -32,11 +45,76 @@ const sourceOf = (arrangement: Arrangement): Source => ({ ...arrangement, files:
 // An uncaught error ends the command; a worker that has died would otherwise never answer.
 const failed = reportError.bind(window);
 let analyser: AnalysisWorker;
+let tools: string[] = [];
+let phases: { worker: PhasesWorker; facts: PhaseFacts };
 let folder: Pick<Job, 'model' | 'cases'> & { remote: TrainingWorker; titles: string[]; means: Means };
 
 const trainingEvents = (): TrainingEvents => proxy({ started: window.emit, progressed: window.emit });
 
+const phaseModelOf = (ownModel: boolean): Promise<File> | File =>
+  ownModel ? at(chosen(), 0) : fetchStarterModel('phases');
+
+function knowsAny(words: readonly Word[]): boolean {
+  const { inputs } = phases.facts;
+  return placesIn(inputs.tools, words, 'tool').size + placesIn(inputs.anatomy, words, 'anatomy').size > 0;
+}
+
+/** Nothing, if the model of phases knows none of the tools. */
+function phaserFor(mode: Mode): Phaser | undefined {
+  const { worker, facts } = phases;
+  const words = tools.map((name): Word => ({ id: name, name, kind: 'tool', colour: '', definition: '' }));
+  if (!knowsAny(words)) return undefined;
+  void worker.set({ words, scenes: [] });
+  return proxy(async (seconds: boolean[][]) => {
+    const online = await worker.append(seconds.map((present) => toolScene(tools.filter((_, tool) => present[tool]))));
+    const said = mode === 'online' ? online : [...((await worker.outline())?.chapters ?? [])];
+    return said.map((phase) => at(facts.phases, phase).name);
+  });
+}
+
 const api = {
+  async startPhases({ ownModel }: { ownModel: boolean }): Promise<PhaseFacts> {
+    const worker = startPhasesWorker(failed);
+    phases = { worker, facts: await worker.useModel(await phaseModelOf(ownModel)) };
+    return phases.facts;
+  },
+
+  /** Nothing, if the model knows none of its objects. */
+  async outline(operation: Pick<Operation, 'words' | 'scenes'>): Promise<Outline | undefined> {
+    if (!knowsAny(operation.words)) return undefined;
+    await phases.worker.set(operation);
+    return phases.worker.outline();
+  },
+
+  async trainPhases({
+    operations,
+    ownModel,
+    backend,
+    ...job
+  }: Pick<PhaseJob, 'title' | 'settings'> & {
+    operations: Operation[];
+    ownModel: boolean;
+    backend: BackendChoice;
+  }): Promise<PhaseComparison & { bytes: Uint8Array }> {
+    const { remote } = startTrainingWorker(failed);
+    const { file, ...comparison } = await remote.trainPhases(
+      { ...job, model: await phaseModelOf(ownModel), cases: operations },
+      { backend, stores: false },
+      trainingEvents(),
+    );
+    return { ...comparison, bytes: new Uint8Array(await file.arrayBuffer()) };
+  },
+
+  async evaluatePhases({
+    operations,
+    ownModel,
+  }: {
+    operations: Operation[];
+    ownModel: boolean;
+  }): ReturnType<TrainingWorker['evaluatePhases']> {
+    return startTrainingWorker(failed).remote.evaluatePhases(await phaseModelOf(ownModel), operations);
+  },
+
   async startAnalysis({
     backend,
     ownModel,
@@ -53,7 +131,7 @@ const api = {
       }),
     );
     const [, model] = await Promise.all([started, ownModel ? at(chosen(), 0) : fetchStarterModel()]);
-    const { tools } = await analyser.useModel(model);
+    ({ tools } = await analyser.useModel(model));
     return { compute, tools };
   },
 
@@ -66,7 +144,7 @@ const api = {
       emitted = Promise.all([emitted, window.emit(news)]).then(() => {});
     };
     await analyser
-      .readAll(sourceOf(arrangement), options, proxy({ take: emit, progressed: emit }))
+      .readAll(sourceOf(arrangement), options, proxy({ take: emit, progressed: emit }), phaserFor(options.mode))
       .finally(() => emitted);
   },
 

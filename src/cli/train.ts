@@ -1,9 +1,10 @@
 import { access, constants, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { pairFiles } from '../formats/data-folder';
+import { type Entry, pairFiles } from '../formats/data-folder';
 import type { Scores } from '../laptool/training/score';
 import { ONE_CASE, type Settings, STAGE_TITLES } from '../laptool/training/settings';
+import { PHASE_STAGE_TITLES } from '../protoflow/training/settings';
 import { type BackendChoice, describeCompute } from '../tensor/compute';
 import { flagsFor } from './browser';
 import { Headless } from './headless';
@@ -15,16 +16,19 @@ interface Options {
   model: string;
 }
 
-/** The files of `folder` that training reads. */
-async function filesIn(folder: string): Promise<{ path: string; file: string }[]> {
+export async function entriesIn(folder: string): Promise<Entry<string>[]> {
   const found = await stat(folder).catch(() => undefined);
   if (!found?.isDirectory()) throw new Error(`${folder} ${found ? 'is not a folder' : 'does not exist'}.`);
   const root = resolve(folder);
-  const entries = (await readdir(root, { recursive: true })).map((path) => ({
+  return (await readdir(root, { recursive: true })).map((path) => ({
     path: [basename(root), ...path.split(sep)].join('/'),
     file: join(root, path),
   }));
-  const { pairings, remarks } = pairFiles(entries);
+}
+
+/** The files of `folder` that training reads. */
+async function filesIn(folder: string): Promise<Entry<string>[]> {
+  const { pairings, remarks } = pairFiles(await entriesIn(folder));
   remarks.forEach(note);
   return pairings.flatMap(({ recording, labels }) => [...recording, ...labels]);
 }
@@ -43,9 +47,12 @@ async function withFolder<Result>(
   });
 }
 
-function tell(news: TrainingNews): void {
+export function tell(news: TrainingNews): void {
   if ('backend' in news) note(`Running on: ${describeCompute(news)}`);
-  else showProgress(`${STAGE_TITLES[news.stage]}: ${Math.floor((100 * news.done) / news.total)}%`);
+  else
+    showProgress(
+      `${{ ...STAGE_TITLES, ...PHASE_STAGE_TITLES }[news.stage]}: ${Math.floor((100 * news.done) / news.total)}%`,
+    );
 }
 
 /** With names in place of indices. */
@@ -67,20 +74,24 @@ function printable({ rows, byPerson, worst }: Scores, tools: string[], titles: s
   };
 }
 
-const print = (result: object): void =>
+export const print = (result: object): void =>
   console.log(JSON.stringify(result, (_, value) => (typeof value === 'number' ? Number(value.toFixed(5)) : value)));
 
-export async function train(
-  folder: string,
-  { out, title, backend, model, ...settings }: Options & Settings & { out: string; title: string },
-): Promise<void> {
-  // Found out now, and not after an hour of training.
+/** Found out now, and not after an hour of training. */
+export async function checkWritable(out: string): Promise<void> {
   const isWritable = await access(dirname(out), constants.W_OK).then(
     () => true,
     () => false,
   );
   if (!isWritable || (await stat(out).catch(() => undefined))?.isDirectory())
     throw new Error(`A model cannot be written to ${out}.`);
+}
+
+export async function train(
+  folder: string,
+  { out, title, backend, model, ...settings }: Options & Settings & { out: string; title: string },
+): Promise<void> {
+  await checkWritable(out);
   const { bytes, tools, titles, by, remarks, ...scores } = await withFolder(folder, { backend, model }, (headless) =>
     headless.call('train', { title, settings }, tell),
   );

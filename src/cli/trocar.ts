@@ -6,11 +6,14 @@ import { description, version } from '../../package.json';
 import { imageName } from '../formats/image-folder';
 import { MODES } from '../laptool/decision';
 import { DEFAULT_SETTINGS, MAX_BATCH, MAX_STEPS, METHODS, NETWORKS } from '../laptool/training/settings';
+import { MAX_WINDOW } from '../protoflow/inputs';
+import { DEFAULT_PHASE_SETTINGS, MAX_SIZE, PHASE_METHODS } from '../protoflow/training/settings';
 import { BACKEND_CHOICES } from '../tensor/compute';
 import { analyze } from './analyze';
 import { convert, TARGETS } from './convert';
 import { Headless } from './headless';
 import { fail } from './output';
+import { evaluatePhases, phases, trainPhases } from './phases';
 import { APP_FOLDER, DATA_FOLDER } from './places';
 import { serve } from './server';
 import { evaluate, train } from './train';
@@ -35,6 +38,7 @@ const backendOption = (): Option =>
   new Option('--backend <backend>', 'what runs the model').choices(BACKEND_CHOICES).default('auto');
 const modelOption = (): Option => new Option('--model <file>', 'a Trocar model file').default('starter');
 const FOLDER = "recordings and their labels, in Cholec80's or CholecT50's layout";
+const LABEL_FOLDER = 'label files with phases, and tools or scene graphs';
 
 const program = new Command('trocar').description(description).version(version);
 
@@ -55,7 +59,7 @@ program
 
 program
   .command('analyze')
-  .description('print the tools in videos, images or folders of images, as JSON lines')
+  .description('print the tools and phases in videos, images or folders of images, as JSON lines')
   .argument('<input...>', 'each is a case of its own')
   .addOption(joinOption())
   .option('--every <n>', 'a line for frames 0, n, 2n… (default: a line a second)', wholeFrom(1))
@@ -63,8 +67,21 @@ program
   .addOption(new Option('--mode <mode>', 'whether the smoother may use later frames').choices(MODES).default('offline'))
   .addOption(backendOption())
   .addOption(modelOption())
+  .addOption(new Option('--phase-model <file>', 'a Trocar model of phases').default('starter'))
   .option('--out <folder>', 'write a file a case, named by fingerprint, and skip those that exist')
   .action(analyze);
+
+program
+  .command('phases')
+  .description("print each second's phase and prototype distances, from one case's tools or scene graphs")
+  .argument('<labels...>', 'their format is recognised, and their phases are not looked at')
+  .addOption(
+    new Option('--mode <mode>', 'smoothed into chapters, or each second by itself').choices(MODES).default('offline'),
+  )
+  .option('--fps <rate>', "the recording's frame rate (default: what the files say, or 25)", aboveZero)
+  .option('--part <name>', 'which label set, task or observation, in a file with several')
+  .addOption(modelOption())
+  .action(phases);
 
 program
   .command('info')
@@ -147,6 +164,34 @@ program
   .addOption(backendOption())
   .addOption(modelOption())
   .action(evaluate);
+
+program
+  .command('train-phases')
+  .description('train ProtoFlow, and print its scores on held-out labels beside those of --model')
+  .argument('<folder>', LABEL_FOLDER)
+  .requiredOption('--out <file>', 'the model file to write')
+  .addOption(
+    new Option('--method <method>', "quick moves --model's prototypes; the others start anew")
+      .choices(PHASE_METHODS)
+      .default(DEFAULT_PHASE_SETTINGS.method),
+  )
+  .option('--window <frames>', 'of each graph, 3 s apart', wholeFrom(1, MAX_WINDOW), DEFAULT_PHASE_SETTINGS.window)
+  .option('--no-memory', 'of the operation so far')
+  .option('--adjacency', 'reconstruct the edges too', false)
+  .option('--size <count>', "of the hidden layers, in place of the method's own", wholeFrom(2, MAX_SIZE))
+  .option('--steps <count>', "the most in each stage, in place of the method's own", wholeFrom(1, MAX_STEPS))
+  .option('--seed <number>', 'for the starting weights and the batches', wholeFrom(0), DEFAULT_PHASE_SETTINGS.seed)
+  .option('--title <text>', 'the name shown in the app', 'My phases')
+  .addOption(backendOption())
+  .addOption(modelOption())
+  .action(trainPhases);
+
+program
+  .command('evaluate-phases')
+  .description("print a phase model's scores on every labelled second, as JSON")
+  .argument('<folder>', LABEL_FOLDER)
+  .addOption(modelOption())
+  .action(evaluatePhases);
 
 // A reader such as `head` may stop listening early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

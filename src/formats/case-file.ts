@@ -3,8 +3,10 @@ import { type CaseDocument, laneOf, lanesOf } from '../case/document';
 import type { FrameTable } from '../case/frame-table';
 import { ABSENT, runsOf, UNSURE_LANE } from '../case/lanes';
 import type { Analysis } from '../case/proposals';
+import { graphOf } from '../case/scene-graph';
 import { MARKERS } from '../case/vocabulary';
 import type { Found } from './model';
+import { momentsOf } from './moments';
 import { documentSchema, type RecordingFacts, recordingSchema } from './schemas';
 
 const FORMAT = 'trocar-case';
@@ -111,6 +113,7 @@ export function setsIn({ document, table }: CaseFile): Found[] {
       length: table.times.length,
       labels: [...document.labels],
       notes: [...document.notes],
+      moments: momentsOf({ ...document, lanes, graph: graphOf(document, set.id) }),
       spans: labelled.concat(unsure.map((run) => ({ ...run, absent: false }))),
     };
   });

@@ -2,16 +2,11 @@ import { at } from '../case/arrays';
 import { reviewedSpans } from '../case/document';
 import { chooseFrames } from '../case/frame-table';
 import { itemAt } from '../case/intervals';
-import { ABSENT, PHASE_LANE, runsOf } from '../case/lanes';
-import {
-  CHOLECYSTECTOMY,
-  CHOLECYSTECTOMY_PHASES,
-  CHOLECYSTECTOMY_TOOLS,
-  findLabel,
-  nameKey,
-  ofKind,
-} from '../case/vocabulary';
+import { ABSENT, runsOf } from '../case/lanes';
+import { CHOLECYSTECTOMY, CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS } from '../case/presets';
+import { findLabel, nameKey, ofKind } from '../case/vocabulary';
 import { type Found, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
+import { phaseAt } from './sheet';
 import { bodyOf, columnOf, faultAt, findTable, frameIn, type Row, writeTable } from './table';
 
 const STEP = 25;
@@ -42,7 +37,7 @@ function impliedHeader(row: Row): string[] | undefined {
     : undefined;
 }
 
-function phaseIn({ line, cells }: Row, column: number): string {
+export function phaseIn({ line, cells }: Row, column: number): string {
   const cell = cells[column] ?? '';
   const name = isNumber(cell) ? CHOLECYSTECTOMY_PHASES[Number(cell.replace(',', '.'))] : cell;
   if (name === undefined) throw faultAt(line, `"${cell}" is not a phase number. Cholec80's run from 0 to 6.`);
@@ -132,8 +127,7 @@ export const writeToolTable: Writer = (sheet) => {
 
 export const writePhaseTable: Writer = (sheet) => {
   const rows = chooseFrames(sheet.table, STEP).flatMap((frame) => {
-    const value = itemAt(runsOf(sheet.lanes, PHASE_LANE), frame)?.value;
-    const phase = sheet.labels.find(({ id }) => id === value);
+    const phase = phaseAt(sheet, frame);
     return phase ? [[frame, phase.name]] : [];
   });
   return writeTable([['Frame', 'Phase'], ...rows], '\t');

@@ -1,52 +1,121 @@
 import { z } from 'zod';
-import { CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS, nameKey } from '../case/vocabulary';
-import type { Found, FoundSpan, Reader } from './model';
+import { at } from '../case/arrays';
+import { secondFrames } from '../case/frame-table';
+import { CHOLECYSTECTOMY_PHASES } from '../case/presets';
+import type { Area } from '../case/reading';
+import { CLOSE } from '../case/scene-graph';
+import { findLabel, ofKind, titleOf, type Word, wordsOf } from '../case/vocabulary';
+import type { Reader, Writer } from './model';
+import { boxWithin, rounded } from './moments';
+import { decidedScenes, phaseAt } from './sheet';
+import { BAG, foundIn, INSTRUMENTS, TARGETS, TRIPLETS, VERBS } from './triplets';
 
-const [INSTRUMENT, TARGET, PHASE] = [1, 8, 14];
-const BAG = { name: 'SpecimenBag', target: 13 };
+const COLUMNS = { instrument: 1, verb: 7, target: 8, phase: 14 };
+type Category = keyof typeof COLUMNS;
+
+const USUAL: Record<Category, readonly string[]> = {
+  instrument: INSTRUMENTS,
+  verb: VERBS,
+  target: TARGETS,
+  phase: CHOLECYSTECTOMY_PHASES,
+};
+const PHASE_SPELLINGS =
+  'preparation carlot-triangle-dissection clipping-and-cutting gallbladder-dissection gallbladder-packaging cleaning-and-coagulation gallbladder-extraction'.split(
+    ' ',
+  );
 
 const names = z.record(z.string(), z.string()).optional();
 const schema = z.object({
   annotations: z.record(z.string().regex(/^\d+$/), z.array(z.array(z.number()).length(15))),
-  categories: z.object({ instrument: names, target: names, phase: names }).optional(),
+  categories: z.object({ instrument: names, verb: names, target: names, phase: names }).optional(),
 });
 
-/** Tools and phases, a row a second. The bag is there only as a target, so nothing says when it is absent. */
+/** Triplets, boxes and phases, a second at a time. */
 export const readCholecT50: Reader<object> = (json) => {
   if (!('annotations' in json) || Array.isArray(json.annotations) || typeof json.annotations !== 'object')
     return undefined;
   const { annotations, categories } = schema.parse(json);
-  const tools = Object.entries(categories?.instrument ?? CHOLECYSTECTOMY_TOOLS.filter((name) => name !== BAG.name));
-  const phases = new Map(Object.entries(categories?.phase ?? CHOLECYSTECTOMY_PHASES));
-  const bag = categories?.target
-    ? Object.entries(categories.target).find(([, name]) => nameKey(name) === nameKey(BAG.name))?.[0]
-    : BAG.target;
+  const listed = (category: Category): Readonly<Record<number, string>> => categories?.[category] ?? USUAL[category];
+  const seconds = Object.entries(annotations).map(([second, rows]) => {
+    const nameIn = (row: number[], category: Category): string | undefined => {
+      const number = at(row, COLUMNS[category]);
+      const name = listed(category)[number];
+      if (name === undefined && number !== -1)
+        throw new Error(`Second ${second} has ${category} ${number}, which its categories do not name.`);
+      return name;
+    };
+    const boxIn = (row: number[], category: Category): Area | undefined => {
+      const [left = 0, top = 0, width = 0, height = 0] = row.slice(COLUMNS[category] + 2);
+      return boxWithin([left, top, left + width, top + height]);
+    };
+    const triplets = rows.map((row) => ({
+      instrument: nameIn(row, 'instrument'),
+      verb: nameIn(row, 'verb'),
+      target: nameIn(row, 'target'),
+      instrumentBox: boxIn(row, 'instrument'),
+      targetBox: boxIn(row, 'target'),
+    }));
+    return { second: Number(second), phase: rows[0] && nameIn(rows[0], 'phase'), triplets };
+  });
+  return [foundIn(seconds, Object.values(listed('instrument')), Object.values(listed('phase')))];
+};
 
-  const spans: FoundSpan[] = [];
-  const open = new Map<string, FoundSpan>();
-  const add = (start: number, name: string, absent: boolean): void => {
-    const last = open.get(name);
-    if (last?.end === start && last.absent === absent) last.end++;
-    else open.set(name, spans[spans.push({ name, absent, start, end: start + 1 }) - 1] as FoundSpan);
+const boxColumns = (box?: Area): number[] =>
+  box ? [box[0], box[1], box[2] - box[0], box[3] - box[1]].map((value) => rounded(value)) : [-1, -1, -1, -1];
+
+/** CholecT50's names keep their numbers, and a case's other names follow them. */
+export const writeCholecT50: Writer = (sheet) => {
+  const words = wordsOf(sheet);
+  const spelled = (name: string): string => titleOf({ name }).toLowerCase().replaceAll(' ', '_');
+  const lists = {
+    instrument: INSTRUMENTS.map(spelled),
+    verb: VERBS.map(spelled),
+    target: TARGETS.map(spelled),
+    phase: [...PHASE_SPELLINGS],
   };
-  const seconds = Object.entries(annotations).map(([second, rows]) => ({ second: Number(second), rows }));
-  for (const { second, rows } of seconds.sort((a, b) => a.second - b.second)) {
-    const stranger = rows.find(
-      (row) => row[INSTRUMENT] !== -1 && !tools.some(([id]) => Number(id) === row[INSTRUMENT]),
-    );
-    if (stranger)
-      throw new Error(`Second ${second} has instrument ${stranger[INSTRUMENT]}, which its categories do not name.`);
-    for (const [id, name] of tools) add(second, name, !rows.some((row) => row[INSTRUMENT] === Number(id)));
-    if (rows.some((row) => row[TARGET] === Number(bag))) add(second, BAG.name, false);
-    const phase = phases.get(`${rows[0]?.[PHASE]}`);
-    if (phase) add(second, phase, false);
-  }
-  const labels: Found['labels'] = [
-    ...[...tools.map(([, name]) => name), BAG.name].map((name) => ({ name, kind: 'tool' as const })),
-    ...[...phases.values()].map((name) => ({ name, kind: 'phase' as const })),
-  ];
-  const remarks = [
-    'Its verbs, targets and boxes were passed over. The specimen bag is marked only where a tool acts on it.',
-  ];
-  return [{ unit: 'seconds', labels, spans, explicit: true, remarks }];
+  const numberOf = (category: Category, { id, name }: Word): number => {
+    const known = Math.max(USUAL[category].indexOf(id), lists[category].indexOf(name));
+    return known >= 0 ? known : lists[category].push(name) - 1;
+  };
+  const wordOf = (id: string): Word => words.find((word) => word.id === id) as Word;
+  const bag = findLabel(ofKind(words, 'tool'), BAG);
+  const frames = secondFrames(sheet.table);
+  const seconds = decidedScenes(sheet, frames).flatMap((scene, second) => {
+    if (!scene) return [];
+    const phase = phaseAt(sheet, at(frames, second));
+    const row = (from?: number, verb?: string, to?: number): number[] => {
+      const [actor, target] = [scene.nodes[from ?? -1], scene.nodes[to ?? -1]];
+      const numbers = [
+        actor ? numberOf('instrument', wordOf(actor.label)) : -1,
+        verb ? numberOf('verb', wordOf(verb)) : actor ? VERBS.length - 1 : -1,
+        target ? numberOf('target', wordOf(target.label)) : actor ? TARGETS.length - 1 : -1,
+      ] as const;
+      const triplet = TRIPLETS.findIndex((each) => `${each}` === `${numbers}`);
+      return [
+        triplet,
+        numbers[0],
+        1,
+        ...boxColumns(actor?.box),
+        numbers[1],
+        numbers[2],
+        1,
+        ...boxColumns(target?.box),
+        phase ? numberOf('phase', phase) : -1,
+      ];
+    };
+    const acts = scene.edges.filter(({ verb }) => verb !== CLOSE);
+    const idle = scene.nodes.flatMap(({ label }, node) => {
+      if (acts.some(({ from, to }) => from === node || to === node)) return [];
+      return [wordOf(label).kind === 'tool' && label !== bag?.id ? row(node) : row(undefined, undefined, node)];
+    });
+    const rows = [...acts.map(({ from, verb, to }) => row(from, verb, to)), ...idle];
+    return [[second, rows.length > 0 ? rows : [row()]] as const];
+  });
+  const triplet = TRIPLETS.map(
+    ([instrument, verb, target]) => `${[lists.instrument[instrument], lists.verb[verb], lists.target[target]]}`,
+  );
+  const categories = Object.fromEntries(
+    Object.entries({ ...lists, triplet }).map(([category, list]) => [category, { ...list }]),
+  );
+  return `${JSON.stringify({ fps: 1, num_frames: seconds.length, categories, annotations: Object.fromEntries(seconds) })}\n`;
 };

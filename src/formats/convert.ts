@@ -1,8 +1,10 @@
 import { at } from '../case/arrays';
-import { FIRST_SET, lanesOf, newDocument } from '../case/document';
+import { type CaseDocument, FIRST_SET, lanesOf, newDocument } from '../case/document';
 import { type FrameTable, MAX_FRAMES, steadyTable } from '../case/frame-table';
+import { CHOLECYSTECTOMY, PRESETS } from '../case/presets';
 import { Proposals } from '../case/proposals';
-import { CHOLECYSTECTOMY, findLabel, type Label, nameKey, ofKind } from '../case/vocabulary';
+import { graphOf } from '../case/scene-graph';
+import { findLabel, type Label, nameKey, ofKind } from '../case/vocabulary';
 import type { CaseFile } from './case-file';
 import { checkFrameTimes, distinctLabels, importLabels } from './import';
 import type { Found, Sheet } from './model';
@@ -16,6 +18,8 @@ export interface ConvertOptions {
   fps?: number;
   part?: string;
   video?: Pick<CaseFile, 'table' | 'recording'>;
+  /** Keep all of the preset's labels, and not only those that the files name. */
+  wholePreset?: boolean;
 }
 
 export interface Converted {
@@ -36,10 +40,10 @@ function choosePart({ name, parts }: LabelFile, wanted: string | undefined, rema
 /** With no video, the case has a steady rate and ends with its last label. */
 function impliedTable(founds: readonly Found[], rate: number): FrameTable {
   let frames = 1;
-  for (const { unit, rate: own, spans, notes = [], length = 0 } of founds) {
+  for (const { unit, rate: own, spans, notes = [], moments = [], length = 0 } of founds) {
     const scale = { frames: 1, seconds: rate, ticks: rate / (own ?? rate) }[unit];
     frames = Math.max(frames, length);
-    for (const { start, end } of [...spans, ...notes])
+    for (const { start, end } of [...spans, ...notes, ...moments])
       frames = Math.max(frames, Math.round(start * scale) + 1, Math.round(end * scale));
   }
   if (!(frames <= MAX_FRAMES)) throw new Error(`The labels run to frame ${frames}, past the limit of ${MAX_FRAMES}.`);
@@ -55,8 +59,20 @@ function presetLabels(founds: readonly Found[]): Label[] {
   return CHOLECYSTECTOMY.filter(({ name, kind }) => named.has(nameKey(name)) || (impliesAll && kind === 'tool'));
 }
 
+function startingDocument(founds: readonly Found[], wholePreset: boolean): CaseDocument {
+  const named = distinctLabels(founds);
+  const { labels, terms } = PRESETS.Cataract;
+  const isCataract = named.filter(({ name }) => findLabel(labels, name)).length > named.length / 2;
+  if (isCataract) return newDocument(wholePreset ? labels : [], terms);
+  const known = presetLabels(founds);
+  return newDocument(wholePreset && known.length > 0 ? CHOLECYSTECTOMY : known);
+}
+
 /** One case from its label files, with no questions asked: unknown names are added as they are. */
-export function caseFromFiles(files: readonly LabelFile[], { fps, part, video }: ConvertOptions): Converted {
+export function caseFromFiles(
+  files: readonly LabelFile[],
+  { fps, part, video, wholePreset = false }: ConvertOptions,
+): Converted {
   const remarks: string[] = [];
   const chosen = files.map((file) => ({ file, found: choosePart(file, part, remarks) }));
   for (const { file, found } of chosen)
@@ -85,24 +101,20 @@ export function caseFromFiles(files: readonly LabelFile[], { fps, part, video }:
     checkFrameTimes(found, known || fps ? table : impliedTable(founds, found.rate ?? USUAL_RATE));
 
   const set = stored?.document.sets[base?.file.parts.indexOf(base.found) ?? 0]?.id ?? FIRST_SET;
-  const start = stored?.document ?? newDocument(presetLabels(founds));
+  const start = stored?.document ?? startingDocument(founds, wholePreset);
   const { document, remarks: more } = importLabels(start, founds, { set, table, silenceIsAbsence: true });
   const recording = known?.recording ?? { fingerprint: '', kind: 'file', ...USUAL_SIZE, duration: table.duration };
   const { title = 'Converted labels', analyses = [] } = stored ?? {};
   const analysis = analyses.at(-1);
-  const proposals =
-    analysis &&
-    new Proposals(
-      table,
-      analysis.tools.map(({ name }) => name),
-      analysis,
-    );
+  const proposals = analysis && Proposals.stored(table, analysis);
   return {
     whole: { title, recording, table, document, analyses },
     sheet: {
       ...recording,
       table,
       labels: document.labels,
+      terms: document.terms,
+      graph: graphOf(document, set),
       notes: document.notes,
       lanes: lanesOf(document, set),
       proposals,

@@ -1,18 +1,25 @@
 import type { XmlElement } from '@rgrove/parse-xml';
+import { ofKind, type Term } from '../case/vocabulary';
 import { byPart, type FoundLabel, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
-import { flatten, type Track, tracksOf } from './sheet';
+import { flatten, pixelBoxes, type Track, tracksOf } from './sheet';
 import { element, select, textAt, wholeNumberIn, xmlDocument } from './xml';
 
-function declaredLabels(root: XmlElement): FoundLabel[] {
-  return select(root, 'meta', '*', 'labels', 'label').map((label) => {
+/** Anatomy has boxes and no lane, so it is kept apart. */
+function declaredLabels(root: XmlElement): { labels: FoundLabel[]; anatomy: Set<string> } {
+  const declared = select(root, 'meta', '*', 'labels', 'label').map((label) => {
     const marker = select(label, 'attributes', 'attribute').find((attribute) => textAt(attribute, 'name') === 'kind');
-    const kind = marker && textAt(marker, 'default_value');
     return {
       name: textAt(label, 'name') ?? '',
       colour: textAt(label, 'color'),
-      kind: kind === 'tool' || kind === 'phase' ? kind : undefined,
+      kind: marker && textAt(marker, 'default_value'),
     };
   });
+  return {
+    labels: declared.flatMap(({ kind, ...label }) =>
+      kind === 'anatomy' ? [] : { ...label, kind: kind === 'tool' || kind === 'phase' ? kind : undefined },
+    ),
+    anatomy: new Set(declared.filter(({ kind }) => kind === 'anatomy').map(({ name }) => name)),
+  };
 }
 
 /** A shape lasts until the track's next one; an `outside` one ends it. */
@@ -38,6 +45,7 @@ export const readCvat: Reader<XmlElement> = (root) => {
     Number(setting('start_frame')) || 0,
     setting('stop_frame') ? Number(setting('stop_frame')) + 1 : undefined,
   ];
+  const declared = declaredLabels(root);
   const items = select(root, '*').filter(({ name }) => name === 'image' || name === 'track');
 
   return byPart(items, ({ attributes: { subset = '', task_id = '' } }) => `${subset} ${task_id}`.trim()).map(
@@ -52,10 +60,10 @@ export const readCvat: Reader<XmlElement> = (root) => {
             end: start + step,
           }));
         })
-        .filter(({ name }) => name);
+        .filter(({ name }) => name && !declared.anatomy.has(name));
       const hasShapes = elements.some((item) => select(item, '*').some(({ name }) => name !== 'tag'));
       const remarks = hasShapes ? ['Its shapes were taken as presence; their positions were passed over.'] : [];
-      const labels = [...declaredLabels(root), ...labelsNamedIn(spans)];
+      const labels = [...declared.labels, ...labelsNamedIn(spans)];
       return {
         part,
         unit: 'frames',
@@ -69,7 +77,7 @@ export const readCvat: Reader<XmlElement> = (root) => {
   );
 };
 
-function labelElement({ name, colour, kind }: Track): string {
+function labelElement({ name, colour, kind }: Track | Term): string {
   const fields = { name: 'kind', mutable: 'False', input_type: 'select', default_value: kind, values: kind };
   const attribute = element(
     'attribute',
@@ -79,12 +87,12 @@ function labelElement({ name, colour, kind }: Track): string {
   return element('label', {}, [
     element('name', {}, name),
     element('color', {}, colour),
-    element('type', {}, 'tag'),
+    element('type', {}, kind === 'tool' || kind === 'anatomy' ? 'any' : 'tag'),
     element('attributes', {}, [attribute]),
   ]);
 }
 
-/** CVAT for images 1.1, the one form that has tags. */
+/** CVAT for images 1.1, the one form that has tags. Boxes are written for every frame, interpolated. */
 export const writeCvat: Writer = (sheet) => {
   const { width, height, table } = sheet;
   const tracks = tracksOf(sheet);
@@ -93,6 +101,17 @@ export const writeCvat: Writer = (sheet) => {
     const tag = element('tag', { label: name, source: 'manual' });
     for (let frame = start; frame < end; frame++) tags[frame]?.push(tag);
   }
+  const boxes = sheet.graph.keyFrames.length > 0 ? pixelBoxes(sheet, [...tags.keys()]) : [];
+  boxes.forEach((held, frame) => {
+    for (const {
+      word,
+      box: [xtl, ytl, xbr, ybr],
+    } of held)
+      tags[frame]?.push(
+        element('box', { label: word.name, source: 'manual', occluded: 0, xtl, ytl, xbr, ybr, z_order: 0 }),
+      );
+  });
+  const anatomy = boxes.length > 0 ? ofKind(sheet.terms, 'anatomy') : [];
   const images = tags.flatMap((held, id) =>
     held.length > 0
       ? element('image', { id, name: `frame_${String(id).padStart(6, '0')}.png`, width, height }, held)
@@ -101,7 +120,7 @@ export const writeCvat: Writer = (sheet) => {
   const settings = { size: tags.length, mode: 'annotation', start_frame: 0, stop_frame: tags.length - 1 };
   const task = element('task', {}, [
     ...Object.entries(settings).map(([name, value]) => element(name, {}, value)),
-    element('labels', {}, tracks.map(labelElement)),
+    element('labels', {}, [...tracks, ...anatomy].map(labelElement)),
   ]);
   return xmlDocument(
     element('annotations', {}, [element('version', {}, '1.1'), element('meta', {}, [task])].concat(images)),

@@ -29,7 +29,7 @@ test("Cholec80's, CholecT50's and our own layouts are paired by name", () => {
     ),
   ).toEqual([
     'd/videos/Video2.MP4 d/tool_annotations/VIDEO02_tool.TXT',
-    'd/videos/video10.mp4 d/tool_annotations/video10-tool.txt',
+    'd/videos/video10.mp4 d/tool_annotations/video10-tool.txt d/phase_annotations/video10-phase.txt',
     'Left out, since no label file is named after them: d/videos/video03.mp4.',
   ]);
   expect(

@@ -29,10 +29,24 @@ export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 const partsOf = (path: string): string[] => path.split('/');
 const folderOf = (path: string): string => partsOf(path).slice(0, -1).join('/');
-const stemOf = (path: string): string => (partsOf(path).at(-1) ?? '').replace(/\.\w+$/, '');
+export const stemOf = (path: string): string => (partsOf(path).at(-1) ?? '').replace(/\.\w+$/, '');
 
 /** Alike for "video01", "VID01", "01" and "video01-tool". */
-const keyOf = (stem: string): string => nameKey(stem).replace(/^(tools?)?(video|vid)?0*(?=\d)|(tools?|labels?)$/g, '');
+const keyOf = (stem: string): string =>
+  nameKey(stem).replace(/^(tools?)?(video|vid)?0*(?=\d)|(tools?|labels?|phases?|triplets|graphs)$/g, '');
+
+/** Label files by the case that they are of: "video01-tool.txt" goes with "video01-phase.txt". */
+export function labelGroups<Item>(files: readonly Item[], pathOf: (file: Item) => string): Map<string, Item[]> {
+  return grouped(files, (file) => keyOf(stemOf(pathOf(file))) || `in ${folderOf(pathOf(file))}`);
+}
+
+/** Those of a folder's files whose names fit `pattern`. It throws if the folder is over the limit. */
+export function entriesNamed<Content>(entries: readonly Entry<Content>[], pattern: RegExp): Entry<Content>[] {
+  if (entries.length > MAX_FOLDER_FILES)
+    throw new Error(`That folder has ${entries.length} files, and the limit is ${MAX_FOLDER_FILES}.`);
+  // macOS leaves "._" twins on memory sticks.
+  return entries.filter(({ path }) => pattern.test(path) && !/(^|\/)(\.|__MACOSX)/.test(path));
+}
 
 export function numberOf(path: string): number {
   const digits = /(\d+)\D*$/.exec(stemOf(path))?.[1];
@@ -46,12 +60,8 @@ export function pairFiles<Content>(entries: readonly Entry<Content>[]): {
   pairings: Pairing<Content>[];
   remarks: string[];
 } {
-  if (entries.length > MAX_FOLDER_FILES)
-    throw new Error(`That folder has ${entries.length} files, and the limit is ${MAX_FOLDER_FILES}.`);
-  // macOS leaves "._" twins on memory sticks.
-  const named = (pattern: RegExp): Entry<Content>[] =>
-    entries.filter(({ path }) => pattern.test(path) && !/(^|\/)(\.|__MACOSX)/.test(path));
-  const labelFiles = grouped(named(LABEL_FILE), ({ path }) => keyOf(stemOf(path)) || `in ${folderOf(path)}`);
+  const named = (pattern: RegExp): Entry<Content>[] => entriesNamed(entries, pattern);
+  const labelFiles = labelGroups(named(LABEL_FILE), ({ path }) => path);
   const found = [
     ...named(VIDEO_FILE).map((video) => ({
       place: video.path,

@@ -1,7 +1,8 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { timeOf } from '../case/frame-table';
 import type { Interval } from '../case/intervals';
-import { CHOLECYSTECTOMY, findLabel } from '../case/vocabulary';
+import { CHOLECYSTECTOMY } from '../case/presets';
+import { findLabel } from '../case/vocabulary';
 import type { Found, Reader, Writer } from './model';
 import { flatten, tracksOf } from './sheet';
 import { element, select, textAt, xmlDocument } from './xml';

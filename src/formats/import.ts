@@ -3,7 +3,6 @@ import { type FrameTable, nearestEdge, timeOf } from '../case/frame-table';
 import { byStart, gaps, type Interval, over, union, within } from '../case/intervals';
 import { ABSENT, asRuns, overlay, type Run, UNSURE_LANE } from '../case/lanes';
 import {
-  CHOLECYSTECTOMY,
   findLabel,
   isMarker,
   type Label,
@@ -11,9 +10,11 @@ import {
   nameKey,
   newLabel,
   ofKind,
+  presetWords,
   tidyName,
 } from '../case/vocabulary';
 import type { Found, FoundLabel } from './model';
+import { importMoments } from './moments';
 import { faultAt } from './table';
 
 /** What a name that the case does not know becomes: one of its labels by id, a new one, or nothing. */
@@ -41,7 +42,7 @@ export function distinctLabels(founds: readonly Found[]): FoundLabel[] {
 }
 
 export function defaultMapping({ name, kind }: FoundLabel): { add: LabelKind } {
-  return { add: kind ?? findLabel(CHOLECYSTECTOMY, name)?.kind ?? 'tool' };
+  return { add: kind ?? (findLabel(presetWords(), name)?.kind === 'phase' ? 'phase' : 'tool') };
 }
 
 /** Turns the file's spans into frames. What starts beyond the recording comes out empty. */
@@ -144,6 +145,12 @@ export function importLabels(
         `${found.spans.length - spans.length} of its spans start after the recording ends, and were left out. Is it for another video?`,
       );
     changed = withNotes({ ...changed, labels }, inFrames(found.notes ?? []));
+    // In a sparse recording, several moments can fall on one frame.
+    const moments = inFrames(found.moments ?? []).filter(
+      ({ end }, index, all) => end <= (all[index + 1]?.start ?? end),
+    );
+    if (moments.length > 0)
+      changed = importMoments(changed, options.set, moments, (name) => targets.get(nameKey(name)));
 
     const unreviewed: Interval[] = [];
     const keys = new Map([...new Set(spans.map(({ name }) => name))].map((name) => [name, nameKey(name)]));

@@ -2,9 +2,11 @@ import { grouped } from '../case/arrays';
 import type { Note } from '../case/document';
 import type { FrameTable } from '../case/frame-table';
 import type { Interval } from '../case/intervals';
-import type { Lanes, Origin } from '../case/lanes';
+import type { Origin, Run } from '../case/lanes';
 import type { Proposals } from '../case/proposals';
-import type { Label, LabelKind } from '../case/vocabulary';
+import type { Area } from '../case/reading';
+import type { SceneSource } from '../case/scenes';
+import type { LabelKind } from '../case/vocabulary';
 
 /** A label as a file names it. Many formats do not say whether it is a tool or a phase. */
 export interface FoundLabel {
@@ -22,6 +24,14 @@ export interface FoundSpan extends Interval {
   absent?: boolean;
 }
 
+/** A scene graph that holds for a stretch, in the file's unit. Edges join nodes by their places in the list. */
+export interface Moment extends Interval {
+  nodes: { name: string; kind: 'tool' | 'anatomy'; box?: Area }[];
+  edges: { from: number; verb: string; to: number }[];
+  /** The file says for itself which objects are close. */
+  stated?: boolean;
+}
+
 /** One labelling of one recording, as a reader finds it. */
 export interface Found {
   /** Tells it from others in the same file. */
@@ -32,6 +42,8 @@ export interface Found {
   rate?: number;
   labels: FoundLabel[];
   spans: FoundSpan[];
+  /** In order. */
+  moments?: Moment[];
   notes?: (Interval & { text: string })[];
   /** Whether the file states each absence itself. Otherwise time with no label is taken as absence, if the user agrees. */
   explicit?: boolean;
@@ -46,14 +58,13 @@ export interface Found {
 }
 
 /** One label set of one recording, as a writer takes it. */
-export interface Sheet {
+export interface Sheet extends Omit<SceneSource, 'proposed'> {
   table: FrameTable;
   width: number;
   height: number;
-  labels: readonly Label[];
-  lanes: Lanes;
   notes: readonly Note[];
   proposals?: Proposals;
+  proposedPhases?: readonly Run[];
 }
 
 /** Gives nothing for a text in another format, and throws for a faulty one in its own. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { messageOf } from '../case/errors';
 import { readBorisEvents, readBorisProject } from './boris';
 import { type CaseFile, readCaseFile, setsIn } from './case-file';
+import { readCatSg } from './cat-sg';
 import { readFrameTable } from './cholec80';
 import { readCholecT50 } from './cholect50';
 import { readCoco } from './coco';
@@ -12,6 +13,7 @@ import { readIntervalTable } from './interval-table';
 import { readLabelStudio } from './label-studio';
 import type { Found, Reader } from './model';
 import { faultOf } from './schemas';
+import { readTripletTable } from './triplet-table';
 import { readWebVtt } from './webvtt';
 
 const MAX_LABEL_BYTES = 400_000_000;
@@ -29,12 +31,14 @@ export interface LabelFile {
 const XML_READERS: Record<string, Reader<XmlElement>> = { CVAT: readCvat, ELAN: readElan };
 const JSON_READERS: Record<string, Reader<object>> = {
   CholecT50: readCholecT50,
+  'CAT-SG': readCatSg,
   COCO: readCoco,
   'BORIS project': readBorisProject,
   'Label Studio': readLabelStudio,
 };
 const TEXT_READERS: Record<string, Reader<string>> = {
   WebVTT: readWebVtt,
+  'Triplet table': readTripletTable,
   'Interval table': readIntervalTable,
   'BORIS events': readBorisEvents,
   'Cholec80 table': readFrameTable,
@@ -71,7 +75,7 @@ export async function readLabelFile(file: Blob, name: string): Promise<LabelFile
     const read = recognise(await file.text());
     if (!read)
       throw new Error(
-        'It is in no label format that Trocar knows. A table needs the columns Label, Start and End, or Frame and a column a tool.',
+        'It is in no label format that Trocar knows. A table needs the columns Label, Start and End; Frame and a column a tool; or Second and Triplets.',
       );
     if (read.parts.length === 0) throw new Error('It holds no annotations.');
     return { ...read, name };

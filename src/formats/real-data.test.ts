@@ -22,6 +22,26 @@ describe.skipIf(isMissing)('the real data', () => {
     }
   });
 
+  test("CholecT50's triplet numbers are ours, and its files come back with the same triplets, boxes and phases", async () => {
+    const rowsOf = (json) =>
+      Object.entries(json.annotations).map(([second, rows]) => [
+        second,
+        [
+          ...new Set(rows.map((row) => `${[row[0], ...row.slice(3, 7), row[14]].map((value) => value.toFixed(3))}`)),
+        ].sort(),
+      ]);
+    for (const path of ['labels/VID01.json', 'labels/VID92.json', 'with-boxes/VID70.json']) {
+      const text = read(`cholect50/${path}`);
+      const [given, written] = [JSON.parse(text), JSON.parse(await convert([text], 'cholect50'))];
+      expect(written.categories).toEqual(given.categories);
+      expect(rowsOf(written)).toEqual(rowsOf(given));
+    }
+    const [fromTable, fromJson] = await Promise.all(
+      ['per-second/VID02.csv', 'labels/VID02.json'].map((path) => convert([read(`cholect50/${path}`)], 'cholect50')),
+    );
+    expect(rowsOf(JSON.parse(fromTable))).toEqual(rowsOf(JSON.parse(fromJson)));
+  });
+
   test.each([
     ['cvat/for-video.xml', 'tool,klhg,10,13,'],
     ['cvat/for-images-task.xml', 'tool,label2,1,2,'],

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { FIRST_SET, lanesOf, newDocument, reviewedSpans } from '../case/document';
 import { steadyTable } from '../case/frame-table';
 import { itemAt, union } from '../case/intervals';
-import { runsOf, UNSURE_LANE } from '../case/lanes';
+import { GRAPH_LANE, runsOf, UNSURE_LANE } from '../case/lanes';
+import { NO_GRAPH } from '../case/scene-graph';
 import { FRAMES, historyOf, steps } from '../testing/cases';
 import { readCaseFile, writeCaseFile } from './case-file';
 import { checkFrameTimes, importLabels } from './import';
@@ -26,6 +27,7 @@ const sheetOf = (document, table) => ({
   height: 480,
   ...document,
   lanes: lanesOf(document, FIRST_SET),
+  graph: NO_GRAPH,
 });
 
 async function readBack(text, table, labels) {
@@ -63,20 +65,22 @@ function held(sheet, name) {
 describe.each(Object.keys(TABLES))('at %s fps', (rate) => {
   const table = TABLES[rate];
 
-  test.each(Object.keys(FORMATS).filter((name) => name !== 'm2cai-pred'))('%s gives back what it can hold', (name) =>
-    fc.assert(
-      fc.asyncProperty(steps, async (taken) => {
-        // A tool is always in view, since a file with none cannot say that tools were looked for.
-        const sheet = sheetOf(
-          historyOf([...taken, { kind: 'paint', pick: 0, span: { start: 0, end: 1 }, text: '' }]).document,
-          table,
-        );
-        const text = FORMATS[name].write(sheet);
-        expect(held(await readBack(text, table, sheet.labels), name)).toEqual(held(sheet, name));
-        // In a case with no labels of its own, names and kinds must come from the file.
-        expect(held(await readBack(text, table, []), name).labels).toEqual(held(sheet, name).labels);
-      }),
-    ),
+  test.each(Object.keys(FORMATS).filter((name) => !/m2cai-pred|cholect50|cat-sg|coco/.test(name)))(
+    '%s gives back what it can hold',
+    (name) =>
+      fc.assert(
+        fc.asyncProperty(steps, async (taken) => {
+          // A tool is always in view, since a file with none cannot say that tools were looked for.
+          const sheet = sheetOf(
+            historyOf([...taken, { kind: 'paint', pick: 0, span: { start: 0, end: 1 }, text: '' }]).document,
+            table,
+          );
+          const text = FORMATS[name].write(sheet);
+          expect(held(await readBack(text, table, sheet.labels), name)).toEqual(held(sheet, name));
+          // In a case with no labels of its own, names and kinds must come from the file.
+          expect(held(await readBack(text, table, []), name).labels).toEqual(held(sheet, name).labels);
+        }),
+      ),
   );
 
   test('a case file gives back everything, opened or imported', () =>
@@ -86,6 +90,7 @@ describe.each(Object.keys(TABLES))('at %s fps', (rate) => {
         const analyses = [
           {
             model: 'm',
+            unfamiliar: 1,
             analysed: Uint8Array.of(1, 0),
             tools: [{ name: 'Hook', present: Uint8Array.of(1, 0), scores: Float32Array.of(0.75, 0) }],
           },
@@ -104,7 +109,11 @@ describe.each(Object.keys(TABLES))('at %s fps', (rate) => {
           table,
           silenceIsAbsence: true,
         });
-        expect(lanesOf(imported.document, FIRST_SET)).toEqual(lanesOf(document, FIRST_SET));
+        const decided = (each) => {
+          const lanes = lanesOf(each, FIRST_SET);
+          return { ...lanes, [GRAPH_LANE]: union(runsOf(lanes, GRAPH_LANE)) };
+        };
+        expect(decided(imported.document)).toEqual(decided(document));
       }),
     ));
 });

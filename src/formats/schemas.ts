@@ -1,8 +1,11 @@
 /** The shapes that case files and the database share. Everything stored is checked against them on its way back in. */
 import { z } from 'zod';
+import { at } from '../case/arrays';
 import type { CaseDocument } from '../case/document';
 import { laneKey, laneOf } from '../case/document';
-import { ABSENT, ORIGINS, UNSURE_LANE } from '../case/lanes';
+import type { Interval } from '../case/intervals';
+import { ABSENT, GRAPH_LANE, ORIGINS, UNSURE_LANE } from '../case/lanes';
+import { byObjectAndFrame, CLOSE } from '../case/scene-graph';
 import { MAX_LABELS } from '../case/vocabulary';
 
 const frame = z.int().nonnegative();
@@ -15,11 +18,43 @@ export const labelSchema = z.object({
   definition: z.string(),
 });
 
+const id = labelSchema.shape.id;
+const share = z.number().min(0).max(1);
+
+/** Whether the graph's lists are sorted, and all that they name exists. */
+function isGraphConsistent({ labels, terms, sets, objects, relations, keyFrames }: CaseDocument): boolean {
+  const kinds = new Map<string, string>([
+    [CLOSE, 'verb'],
+    ...[...labels, ...terms].map(({ id, kind }) => [id, kind] as const),
+  ]);
+  const byId = new Map(objects.map((object) => [object.id, object]));
+  const isSorted = (items: readonly Interval[]): boolean =>
+    items.every(({ start, end }, index) => start < end && start >= (items[index - 1]?.start ?? 0));
+  return (
+    byId.size === objects.length &&
+    isSorted(objects) &&
+    isSorted(relations) &&
+    objects.every(
+      ({ set, label }) => sets.some(({ id }) => id === set) && /^(tool|anatomy)$/.test(kinds.get(label) ?? ''),
+    ) &&
+    relations.every(
+      ({ from, verb, to, start, end }) =>
+        kinds.get(verb) === 'verb' &&
+        [byId.get(from), byId.get(to)].every(
+          (object) => object && object.set === byId.get(from)?.set && object.start <= start && end <= object.end,
+        ),
+    ) &&
+    keyFrames.every(
+      (key, index) => byId.has(key.object) && (index === 0 || byObjectAndFrame(at(keyFrames, index - 1), key) < 0),
+    )
+  );
+}
+
 /** Whether each lane is sorted, and belongs to a set and to labels that exist. */
 function isConsistent({ labels, sets, lanes }: CaseDocument): boolean {
   const values = new Map<string, Set<string>>();
   for (const set of sets) {
-    values.set(laneKey(set.id, UNSURE_LANE), new Set([UNSURE_LANE]));
+    for (const lane of [UNSURE_LANE, GRAPH_LANE]) values.set(laneKey(set.id, lane), new Set([lane]));
     for (const label of labels) {
       const key = laneKey(set.id, laneOf(label));
       values.set(key, (values.get(key) ?? new Set(label.kind === 'tool' ? [ABSENT] : [])).add(label.id));
@@ -36,14 +71,24 @@ function isConsistent({ labels, sets, lanes }: CaseDocument): boolean {
 export const documentSchema = z
   .object({
     labels: z.array(labelSchema).max(MAX_LABELS),
-    sets: z.array(z.object({ id: z.string().regex(/^[\w-]+$/), name: z.string(), blind: z.boolean() })).min(1),
+    terms: z
+      .array(labelSchema.extend({ kind: z.enum(['anatomy', 'verb']) }))
+      .max(2 * MAX_LABELS)
+      .default([]),
+    objects: z.array(z.object({ id, set: id, label: id, start: frame, end: frame, stated: z.boolean() })).default([]),
+    relations: z.array(z.object({ id, from: id, verb: z.string(), to: id, start: frame, end: frame })).default([]),
+    keyFrames: z
+      .array(z.object({ object: id, frame, left: share, top: share, right: share, bottom: share }))
+      .default([]),
+    sets: z.array(z.object({ id, name: z.string(), blind: z.boolean() })).min(1),
     notes: z.array(z.object({ id: z.string(), start: frame, end: frame, text: z.string() })),
     lanes: z.record(
       z.string(),
       z.array(z.object({ start: frame, end: frame, value: z.string(), origin: z.enum(ORIGINS) })),
     ),
   })
-  .refine(isConsistent, 'its intervals overlap, or belong to no label');
+  .refine(isConsistent, 'its intervals overlap, or belong to no label')
+  .refine(isGraphConsistent, 'its scene graph is out of order, or names what it does not have');
 
 /** What is known of a case's recording without the file. */
 export const recordingSchema = z.object({

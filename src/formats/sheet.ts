@@ -1,8 +1,12 @@
+import { at } from '../case/arrays';
 import { laneOf, reviewedSpans } from '../case/document';
-import { byStart, gaps, type Interval, union } from '../case/intervals';
-import { runsOf, UNSURE_LANE } from '../case/lanes';
-import { type Label, type LabelKind, MARKERS, ofKind } from '../case/vocabulary';
+import { byStart, gaps, type Interval, itemAt, union } from '../case/intervals';
+import { PHASE_LANE, runsOf, UNSURE_LANE } from '../case/lanes';
+import type { Area } from '../case/reading';
+import { type Scene, scenesAt } from '../case/scenes';
+import { type Label, type LabelKind, MARKERS, ofKind, type Word, wordsOf } from '../case/vocabulary';
 import type { Sheet } from './model';
+import { rounded } from './moments';
 
 export interface Track {
   kind: LabelKind | keyof typeof MARKERS;
@@ -37,4 +41,32 @@ export function flatten(tracks: readonly Track[]): (Interval & Omit<Track, 'inte
   return tracks
     .flatMap(({ intervals, ...track }) => intervals.map((interval) => ({ ...track, ...interval })))
     .sort(byStart);
+}
+
+export function phaseAt({ labels, lanes }: Sheet, frame: number): Label | undefined {
+  const value = itemAt(runsOf(lanes, PHASE_LANE), frame)?.value;
+  return labels.find(({ id }) => id === value);
+}
+
+/** The drawn graph, or else the tools if all of them are decided. */
+export function decidedScenes(sheet: Sheet, frames: readonly number[]): (Scene | undefined)[] {
+  const reviewed = reviewedSpans(sheet.labels, sheet.lanes);
+  return scenesAt(sheet, frames).map((scene, index) =>
+    scene?.drawn || itemAt(reviewed, at(frames, index)) ? scene : undefined,
+  );
+}
+
+/** The boxes at each of `frames`, which rise, in pixels. */
+export function pixelBoxes(sheet: Sheet, frames: readonly number[]): { word: Word; box: Area }[][] {
+  const words = new Map(wordsOf(sheet).map((word) => [word.id, word]));
+  return scenesAt(sheet, frames).map((scene) =>
+    (scene?.nodes ?? []).flatMap(({ label, box }) =>
+      box
+        ? {
+            word: words.get(label) as Word,
+            box: box.map((side, index) => rounded(side * (index % 2 ? sheet.height : sheet.width), 2)) as Area,
+          }
+        : [],
+    ),
+  );
 }

@@ -62,14 +62,14 @@ export function faultAt(line: number, reason: string): Error {
   return new Error(`Line ${line}: ${reason}`);
 }
 
-export function frameIn({ line, cells }: Row, column: number): number {
+export function frameIn({ line, cells }: Row, column: number, what = 'frame number'): number {
   const cell = cells[column] ?? '';
   if (/^\d{1,3}[.,]000$/.test(cell) && Number.parseInt(cell, 10) > 0) {
-    throw faultAt(line, `"${cell}" could be thousands or decimals. Write frame numbers with no separator.`);
+    throw faultAt(line, `"${cell}" could be thousands or decimals. Write ${what}s with no separator.`);
   }
   const plain = /^[1-9]\d{0,2}([.,\s']\d{3})+$/.test(cell) ? cell.replace(/\D/g, '') : cell.replace(/[.,]0+$/, '');
   if (!/^\d+((\.\d+)?e\+?\d+)?$/i.test(plain) || !Number.isInteger(Number(plain)))
-    throw faultAt(line, `"${cell}" is not a frame number.`);
+    throw faultAt(line, `"${cell}" is not a ${what}.`);
   return Number(plain);
 }
 

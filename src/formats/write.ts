@@ -1,8 +1,11 @@
 import { secondsCovered } from '../case/frame-table';
 import { accept } from '../case/lane-edits';
-import { runsOf, UNSURE_LANE } from '../case/lanes';
+import { PHASE_LANE, runsOf, UNSURE_LANE } from '../case/lanes';
 import { ofKind } from '../case/vocabulary';
+import { writeCatSg } from './cat-sg';
 import { writePhaseTable, writePredictions, writeToolTable } from './cholec80';
+import { writeCholecT50 } from './cholect50';
+import { writeCoco } from './coco';
 import { writeCvat } from './cvat';
 import { writeElan } from './elan';
 import { writeIntervalTable } from './interval-table';
@@ -11,7 +14,7 @@ import type { Sheet, Writer } from './model';
 import { intervalsOf, unreviewedSpans } from './sheet';
 import { writeWebVtt } from './webvtt';
 
-type Content = 'tools' | 'phases' | 'notes' | 'unsure marks';
+type Content = 'tools' | 'phases' | 'notes' | 'unsure marks' | 'scene graphs' | 'boxes';
 
 export interface Format {
   title: string;
@@ -24,6 +27,7 @@ export interface Format {
 }
 
 const MARKED = 'It is marked with the label "Unreviewed".';
+const GRAPH_OR_TOOLS = 'Where no graph is drawn it has the reviewed tools alone, and unreviewed time is left out.';
 const everyRow = (): string => 'It has a row for every 25th frame, so edges between those are lost.';
 
 /** The one table of label formats that Trocar writes. */
@@ -53,7 +57,7 @@ export const FORMATS = {
   cvat: {
     title: 'CVAT for images 1.1',
     suffix: '.xml',
-    holds: ['tools', 'phases', 'unsure marks'],
+    holds: ['tools', 'phases', 'unsure marks', 'boxes'],
     unreviewed: MARKED,
     write: writeCvat,
   },
@@ -74,6 +78,29 @@ export const FORMATS = {
     write: writeElan,
   },
   vtt: { title: 'WebVTT chapters', suffix: '.vtt', holds: ['phases'], write: writeWebVtt },
+  cholect50: {
+    title: 'CholecT50 JSON',
+    suffix: '-triplets.json',
+    holds: ['scene graphs', 'tools', 'phases', 'boxes'],
+    remark: () =>
+      `It has each second's first frame. ${GRAPH_OR_TOOLS} A triplet that is not among its hundred has the number -1.`,
+    write: writeCholecT50,
+  },
+  'cat-sg': {
+    title: 'CAT-SG JSON',
+    suffix: '-graphs.json',
+    holds: ['scene graphs', 'tools', 'phases', 'boxes'],
+    remark: () =>
+      `It has every sixth frame. ${GRAPH_OR_TOOLS} It cannot tell apart two objects of one kind in a relation.`,
+    write: writeCatSg,
+  },
+  coco: {
+    title: 'COCO boxes',
+    suffix: '-coco.json',
+    holds: ['boxes'],
+    remark: () => 'It has the key frames, and the first frame of each second, where they have a box.',
+    write: writeCoco,
+  },
   'm2cai-pred': {
     title: 'M2CAI predictions',
     suffix: '_pred.txt',
@@ -91,10 +118,10 @@ export type FormatName = keyof typeof FORMATS;
 /** The sheet as it would be with every open proposal accepted. */
 export function withProposals(sheet: Sheet): Sheet {
   const everything = { start: 0, end: Infinity };
-  const filled = Object.entries(sheet.proposals?.lanes(sheet.labels) ?? {}).map(([lane, proposed]) => [
-    lane,
-    accept(runsOf(sheet.lanes, lane), everything, proposed),
-  ]);
+  const filled = Object.entries({
+    ...sheet.proposals?.lanes(sheet.labels),
+    [PHASE_LANE]: sheet.proposedPhases ?? [],
+  }).map(([lane, proposed]) => [lane, accept(runsOf(sheet.lanes, lane), everything, proposed)]);
   return { ...sheet, lanes: { ...sheet.lanes, ...Object.fromEntries(filled) } };
 }
 
@@ -107,6 +134,8 @@ export function caveats(format: Omit<Format, 'write'>, sheet: Sheet): string[] {
     phases: has('phase'),
     notes: sheet.notes.length > 0,
     'unsure marks': runsOf(sheet.lanes, UNSURE_LANE).length > 0,
+    'scene graphs': sheet.graph.objects.length > 0,
+    boxes: sheet.graph.keyFrames.length > 0,
   };
   const lost = (Object.keys(held) as Content[]).filter((content) => held[content] && !format.holds.includes(content));
   const seconds = secondsCovered(sheet.table, unreviewedSpans(sheet));

@@ -3,6 +3,7 @@ import { messageOf } from '../case/errors';
 import type { Grid } from '../case/grid';
 import type { Proposals, SlotResult } from '../case/proposals';
 import type { FeatureCache, FrameFeatures, FrameReading } from '../case/reading';
+import { sleep } from '../case/sleep';
 import type { Picture } from '../video/picture';
 import type { Recording } from '../video/recording';
 import { CaseDecisions } from './case-decisions';
@@ -11,7 +12,6 @@ import { WINDOWS_AT_ONCE, windowFrom } from './detect';
 import { type Engine, URGENCY } from './engine';
 import type { Network } from './network';
 import { type ReadOptions, Sequence } from './sequence';
-import { sleep } from './sleep';
 
 export interface AnalysisEvents {
   /** Sent a few times a second, with how many frames were analysed in that time. */

@@ -1,12 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
 import PQueue from 'p-queue';
 import { fillWindow } from '../case/grid';
+import { sleep } from '../case/sleep';
 import { deviceLost, startBackend } from '../tensor/backend';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { type CnnHelper, startCnn } from './cnn';
 import type { ModelFile } from './model-file';
 import { Network } from './network';
-import { sleep } from './sleep';
 import { smootherLogits } from './smoother';
 
 /** Higher goes first. */

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { messageOf } from '../case/errors';
-import { readSafetensors, type StoredTensor, writeSafetensors } from '../tensor/safetensors';
+import { type Described, readDescribed, writeDescribed } from '../tensor/described';
 import { type Tensors, withPrefix } from '../tensor/weights';
 import { fingerprint } from '../video/fingerprint';
 import { BACKBONES, type BackboneName, MAP_STRIDE } from './backbones';
 import { BACKBONE } from './backbones/layers';
-import { MAX_MODEL_BYTES, MAX_TOOLS } from './limits';
+import { MAX_TOOLS } from './limits';
 
 export const MODEL_FORMAT = 1;
 
@@ -34,37 +33,16 @@ const descriptionSchema = z
 
 export type ModelDescription = z.infer<typeof descriptionSchema>;
 
-export interface ModelFile {
-  description: ModelDescription;
-  tensors: Map<string, StoredTensor>;
+export type ModelFile = Described<ModelDescription>;
+
+export function readModel(file: Blob): Promise<ModelFile> {
+  return readDescribed(file, 'trocar', descriptionSchema);
 }
 
-export async function readModel(file: Blob): Promise<ModelFile> {
-  if (file.size > MAX_MODEL_BYTES) throw new Error(`It is over the limit of ${MAX_MODEL_BYTES / 1e6} MB.`);
-  const { tensors, metadata } = readSafetensors(await file.arrayBuffer());
-  if (!metadata.trocar) throw new Error('It holds weights, but no description of a Trocar model.');
-  const parsed = descriptionSchema.safeParse(JSON.parse(metadata.trocar));
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw new Error(`Its description is not usable: ${[issue?.message, ...(issue?.path ?? [])].join(', at ')}.`);
-  }
-  for (const [name, { values }] of tensors) {
-    if (!Number.isFinite(values.reduce((sum, value) => sum + value, 0)))
-      throw new Error(`Its weight ${name} is damaged.`);
-  }
-  return { description: parsed.data, tensors };
-}
-
-export function writeModel({ description, tensors }: ModelFile): Blob {
-  return writeSafetensors({ tensors, metadata: { trocar: JSON.stringify(description) } });
-}
+export const writeModel = (model: ModelFile): Blob => writeDescribed(model, 'trocar');
 
 export function withTensors({ description, tensors }: ModelFile, changed: Tensors): ModelFile {
   return { description, tensors: new Map([...tensors, ...changed]) };
-}
-
-export function unusable(file: File, cause: unknown): Error {
-  return new Error(`${file.name} cannot be used as a model. ${messageOf(cause)}`, { cause });
 }
 
 /** What the page knows of a model. */

@@ -1,5 +1,6 @@
 import { pMapIterable } from 'p-map';
-import { chooseFrames, timeOf } from '../case/frame-table';
+import { at, countWhile } from '../case/arrays';
+import { chooseFrames, secondFrames, secondOf, timeOf } from '../case/frame-table';
 import { Grid } from '../case/grid';
 import type { FrameReading } from '../case/reading';
 import type { Recording } from '../video/recording';
@@ -10,12 +11,15 @@ import type { Network } from './network';
 import { Sequence } from './sequence';
 import { type Step, spread } from './smoother';
 
-export type Line = FrameReading & Step;
+export type Line = FrameReading & Step & { phase?: string };
 
 export interface ReadEvents {
   take(lines: Line[]): unknown;
   progressed(share: number): unknown;
 }
+
+/** Names the phases of the next seconds, from their tools. Offline it is given all of them at once. */
+export type Phaser = (seconds: boolean[][]) => Promise<string[]>;
 
 /** Reads frames 0, `every`, 2 × `every`… or else one a second. Offline, none is handed over until all are read. */
 export async function readAll(
@@ -23,6 +27,7 @@ export async function readAll(
   recording: Recording,
   { every, mode }: { every?: number; mode: Mode },
   { take, progressed }: ReadEvents,
+  phaser?: Phaser,
 ): Promise<void> {
   const { table } = recording;
   const run = <Result>(job: (network: Network) => Promise<Result>): Promise<Result> =>
@@ -30,10 +35,17 @@ export async function readAll(
   const { smoothers, superclasses } = await run(async (network) => network);
   const smooths = table.times.length > 1 && smoothers[mode] !== undefined;
   const wanted = new Set(chooseFrames(table, every));
-  const seconds = smooths ? chooseFrames(table) : [];
+  const seconds = chooseFrames(table);
+  const speakers = secondFrames(table);
+  const phases: string[] = [];
   const steps: Step[] = [];
   const held: Line[] = [];
-  const decided = (line: Line, present: boolean[]): Line => ({ ...line, present, rare: isRare(superclasses, present) });
+  const decided = (line: Line, present: boolean[]): Line => ({
+    ...line,
+    present,
+    rare: isRare(superclasses, present),
+    phase: phases[secondOf(table, line.frame)],
+  });
 
   const sequence = new Sequence(recording, new Grid(table));
   const live = new LiveSmoother((index) => steps[index]);
@@ -45,17 +57,22 @@ export async function readAll(
       const index = steps.length;
       if (seconds[index] === line.frame) steps.push(line);
       await progressed((line.frame + 1) / table.times.length);
-      if (!wanted.has(line.frame)) continue;
-      if (!smooths) await take([line]);
-      else if (mode === 'offline') held.push(line);
-      else
-        await take([
-          decided(line, (await run((network) => live.decide(network.smoothers.online, index, line))).present),
-        ]);
+      if (mode === 'offline' && (smooths || phaser)) {
+        if (wanted.has(line.frame)) held.push(line);
+        continue;
+      }
+      const { present } = smooths ? await run((network) => live.decide(network.smoothers.online, index, line)) : line;
+      const spoken = countWhile(speakers, (frame) => frame <= line.frame) - phases.length;
+      if (phaser && spoken > 0) phases.push(...(await phaser(Array(spoken).fill(present))));
+      if (wanted.has(line.frame)) await take([decided(line, present)]);
     }
     if (held.length === 0) return;
     const smoothed = await run((network) => network.smooth('offline', steps));
-    await take(held.map((line) => decided(line, spread(line, line.frame, seconds, smoothed))));
+    const toolsAt = (frame: number): boolean[] => at(smoothed, countWhile(seconds, (each) => each <= frame) - 1);
+    for (const phase of (await phaser?.(speakers.map(toolsAt))) ?? []) phases.push(phase);
+    await take(
+      held.map((line) => decided(line, smooths ? spread(line, line.frame, seconds, smoothed) : [...line.present])),
+    );
   } finally {
     sequence.close();
     live.dispose();

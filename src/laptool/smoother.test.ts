@@ -39,7 +39,9 @@ test.each(MODES)(
   '%s, the shipped smoother mends a doubtful flicker, and keeps three seconds of scissors',
   async (mode) => {
     const steady = dissection().map(({ present }) => present);
-    expect(await smoothAll(shipped[mode], dissection({ [SCISSORS]: 0.6, [HOOK]: 0.45 }))).toEqual(steady);
+    // Online, a hook that fades could be one that is leaving.
+    for (const flicker of [{ [SCISSORS]: 0.6 }, ...(mode === 'offline' ? [{ [HOOK]: 0.45 }] : [])])
+      expect(await smoothAll(shipped[mode], dissection(flicker))).toEqual(steady);
     for (const score of [0.85, 0.95]) {
       const smoothed = await smoothAll(
         shipped[mode],

@@ -13,7 +13,7 @@ export const CHUNK = 16;
 export const MAX_LOGIT = 8;
 const LEAST_LOGIT = 0.1;
 // A tool seen this surely for this many steps running is a real event, however short or out of place.
-const SURE = { score: 0.9, steps: 3 };
+const SURE = { score: 0.85, steps: 3 };
 
 /** What the detector said at a moment. */
 export interface Step extends Prediction {

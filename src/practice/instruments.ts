@@ -1,4 +1,4 @@
-import type { CholecystectomyTool } from '../case/vocabulary';
+import type { CholecystectomyTool } from '../case/presets';
 import type { Pose } from './script';
 
 type Pen = OffscreenCanvasRenderingContext2D;

@@ -1,6 +1,6 @@
 import seedrandom from 'seedrandom';
 import { type Interval, runsWhere } from '../case/intervals';
-import type { CholecystectomyTool } from '../case/vocabulary';
+import type { CholecystectomyTool } from '../case/presets';
 
 export const PRACTICE = { width: 854, height: 480, rate: 25, frames: 1500 } as const;
 

@@ -19,7 +19,7 @@ export async function followCase(): Promise<void> {
   const { current, model } = useApp.getState();
   useApp.setState({ proposals: undefined, sweeping: false, unfamiliar: false, doubt: undefined });
   useLive.setState({ progress: { share: 0, framesPerSecond: 0 } });
-  if (!current || !model) return analyser.unfollow();
+  if (!current || !model || current.source.kind === 'none') return analyser.unfollow();
   // An analysis can be made again, so faults in storage are left for the labels to report.
   const stored = await loadAnalyses(current.id).catch(() => []);
   if (turn !== following) return;

@@ -1,10 +1,10 @@
 import { proxy } from 'comlink';
 import { newDocument } from '../case/document';
-import { CHOLECYSTECTOMY_TOOLS } from '../case/vocabulary';
+import { CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
 import { drawnIntervals, PRACTICE_SEED, writeScript } from '../practice/script';
-import { casesOfRecording, loadIndex, newCase, saveIndex, updateCase } from '../storage/cases';
+import { casesOfRecording, loadCase, loadIndex, newCase, saveIndex, updateCase } from '../storage/cases';
 import { fetchClip } from '../video/fetch-clip';
 import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
@@ -51,7 +51,8 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
   if (!isSecureContext || typeof VideoDecoder === 'undefined') {
     throw new Error('This browser cannot decode video here. Use a current Chrome or Edge, at localhost or over https.');
   }
-  const mark = source.kind === 'practice' ? `practice-${source.seed}` : await fingerprint(source.files);
+  const mark =
+    'files' in source ? await fingerprint(source.files) : source.kind === 'practice' ? `practice-${source.seed}` : '';
   if (wanted && wanted.recording.fingerprint !== mark)
     throw new Error(`${title} is not the recording of "${wanted.title}", so it was not attached.`);
   finishStarted();
@@ -89,7 +90,7 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
   const extras = async (): Promise<void> => {
     await updateCase(summary.id, { openedAt: Date.now(), ...(handle && { handle }) });
     if (info.index && !index) await saveIndex(summary.id, info.index);
-    if (!summary.thumbnail) await keepThumbnail(current);
+    if (!summary.thumbnail && mark) await keepThumbnail(current);
   };
   if (await saveNow()) extras().catch(() => {});
 }
@@ -107,6 +108,13 @@ export function openPractice(wanted?: CaseSummary): Promise<void> {
   return runJob('Drawing the practice case', ({ signal }) =>
     open({ title: 'Practice case (drawn, not real surgery)', source, kind: 'practice', drawn, wanted }, signal),
   );
+}
+
+/** A case that was made from labels alone. */
+export async function openWithoutRecording(wanted: CaseSummary, signal: AbortSignal): Promise<void> {
+  const { width, height, kind } = wanted.recording;
+  const { table } = await loadCase(wanted.id);
+  await open({ title: wanted.title, source: { kind: 'none', table, width, height }, kind, wanted }, signal);
 }
 
 export async function lookForSample(): Promise<void> {

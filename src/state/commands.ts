@@ -3,6 +3,7 @@ import { LABEL_ENDINGS } from '../formats/read';
 import { closeCase } from './cases';
 import { comparisonOf, nextDisagreement, takeSide, toggleBlind } from './comparing';
 import { acceptChosen, acceptToPlayhead, rejectChosen, rejectToPlayhead, reopenRange } from './deciding';
+import { revertGraph } from './drawing';
 import {
   createHere,
   eraseRange,
@@ -18,10 +19,13 @@ import {
 import { pickFiles } from './files';
 import { backUpLibrary } from './library';
 import { changeLane, goToItem, goToUnreviewed, nextDoubt, startNote, toggleLoop } from './navigation';
+import { usePhases } from './phase-store';
+import { nextFlag } from './phases';
 import { move, RATES, setRate, zoomTimeline } from './playback';
 import { travel } from './saving';
-import { isBlind, labelsOf } from './selectors';
+import { fitsPhases, isBlind, labelsOf, showsPhases } from './selectors';
 import { type AppState, useApp } from './store';
+import { type TrainingState, useTraining } from './training-store';
 import { player } from './workers';
 
 export const MENUS = ['Case', 'Edit', 'Decide', 'Label', 'Play', 'View'] as const;
@@ -42,6 +46,7 @@ const inCase = ({ current, onTrain }: AppState): boolean => current !== undefine
 const annotating = (state: AppState): boolean => inCase(state) && state.screen === 'annotate';
 const editable = (state: AppState): boolean => inCase(state) && !state.readOnly;
 const editing = (state: AppState): boolean => annotating(state) && editable(state);
+const phased = (state: AppState): boolean => inCase(state) && showsPhases(state);
 const comparing = (state: AppState): boolean => editing(state) && comparisonOf(state) !== undefined;
 
 const inMenu =
@@ -62,11 +67,13 @@ const [ofCase, edit, decide, label, play, view] = [
   inMenu('Play', inCase),
   inMenu('View', inCase),
 ];
+export const GRAPH_FIELD = 'graph-field';
 const HELD = { repeats: true };
 
-const show = (kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export') => (): void =>
+const show = (kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map') => (): void =>
   useApp.setState({ dialog: { kind } });
-const toggle = (flag: 'muted' | 'heatShown') => (): void => useApp.setState((state) => ({ [flag]: !state[flag] }));
+const toggle = (flag: 'muted' | 'heatShown' | 'phasesShown') => (): void =>
+  useApp.setState((state) => ({ [flag]: !state[flag] }));
 
 function shiftRate(by: number): void {
   const rate = RATES[RATES.indexOf(useApp.getState().rate) + by];
@@ -78,10 +85,37 @@ export function showScreen(screen: AppState['screen']): void {
   useApp.setState({ screen, onTrain: false, selection: undefined });
 }
 
+function deselect(): void {
+  useApp.setState({ selection: undefined, part: undefined, doubt: undefined, problem: undefined });
+  usePhases.setState({ unnamed: undefined });
+}
+
+export function typeInGraph(): void {
+  useApp.setState({ screen: 'annotate', phasesShown: true });
+  // Once the field is on the page.
+  requestAnimationFrame(() => document.getElementById(GRAPH_FIELD)?.focus());
+}
+
 function showTrain(): void {
   finishStarted();
   if (useApp.getState().playing) void player.togglePlaying();
   useApp.setState({ onTrain: true });
+  if (useApp.getState().current?.source.kind === 'none') chooseTarget('phases');
+}
+
+function showPhaseTraining(): void {
+  showTrain();
+  chooseTarget('phases');
+}
+
+/** Which model the Train screen is about. It stays on the one that is being trained. */
+export function chooseTarget(target: TrainingState['target']): void {
+  const { run, phaseSettings, target: before } = useTraining.getState();
+  if (run || target === before) return;
+  const state = useApp.getState();
+  // Quick training cannot teach the model another procedure.
+  const method = state.current && !fitsPhases(state) ? 'full' : phaseSettings.method;
+  useTraining.setState({ target, phaseSettings: { ...phaseSettings, method }, outcome: undefined, losses: {} });
 }
 
 /** The one table behind keys, buttons, menus, the palette and the sheet of keys. */
@@ -89,6 +123,7 @@ export const COMMANDS = {
   open: ofCase('Open a recording', ['ctrl+o'], () => pickFiles(), { available: always }),
   library: ofCase('Go to the library', [], closeCase, { available: (state) => inCase(state) || state.onTrain }),
   train: ofCase('Train a model', [], showTrain, { available: always }),
+  trainPhases: ofCase('Train a model of phases', [], showPhaseTraining, { available: always }),
   import: ofCase('Import labels', ['ctrl+i'], () => pickFiles(LABEL_ENDINGS), {
     available: editable,
   }),
@@ -109,12 +144,7 @@ export const COMMANDS = {
   create: edit('New interval on this lane', ['c'], createHere),
   setIn: edit('Start here', ['i'], () => setEdge('start')),
   setOut: edit('End here', ['o'], () => setEdge('end')),
-  deselect: edit(
-    'Select nothing',
-    ['escape'],
-    () => useApp.setState({ selection: undefined, doubt: undefined, problem: undefined }),
-    { available: inCase },
-  ),
+  deselect: edit('Select nothing', ['escape'], deselect, { available: inCase }),
   split: edit('Split at the playhead', ['s'], splitHere),
   merge: edit('Merge with the next', ['j'], mergeNext),
   erase: edit('Erase the range from this lane', ['k'], eraseRange),
@@ -140,6 +170,8 @@ export const COMMANDS = {
   takeRight: decide('Take the right side', ['>'], () => takeSide('right'), { available: comparing }),
 
   unsure: label('Mark unsure', ['u'], toggleUnsure),
+  graph: label('Add to the scene graph', ['/'], typeInGraph, { available: editable }),
+  revertGraph: label('Go back to the proposed graph', [], revertGraph),
   note: label('Add a note', ['t'], startNote, { available: editable }),
 
   play: play('Play or pause', [' '], () => player.togglePlaying()),
@@ -168,6 +200,10 @@ export const COMMANDS = {
   previousItem: view('Previous interval', ['['], () => goToItem(-1), { ...HELD, available: annotating }),
   nextItem: view('Next interval', [']'], () => goToItem(1), { ...HELD, available: annotating }),
   heat: view('Heat maps', ['h'], toggle('heatShown')),
+  phases: view('Phase panel', ['y'], toggle('phasesShown')),
+  prototypes: view('Prototypes', ['shift+p'], show('prototypes'), { available: phased }),
+  map: view('Map of the phases', ['shift+m'], show('map'), { available: phased }),
+  nextFlag: view('Next unusual moment', ['shift+y'], nextFlag, { available: phased }),
   zoomIn: view('Zoom the timeline in', ['z'], () => zoomTimeline(2), HELD),
   zoomOut: view('Zoom the timeline out', ['x'], () => zoomTimeline(0.5), HELD),
   zoomToFit: view('Show the whole case', ['0'], () => zoomTimeline(0)),

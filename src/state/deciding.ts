@@ -1,13 +1,13 @@
 /** Accepting and rejecting proposals. */
 import { reviewedSpans, withLane } from '../case/document';
-import { type Interval, outside } from '../case/intervals';
+import { type Interval, outside, within } from '../case/intervals';
 import { accept, erase, reject } from '../case/lane-edits';
-import { type Run, runsOf } from '../case/lanes';
+import { PHASE_LANE, type Run, runsOf } from '../case/lanes';
 import { ofKind } from '../case/vocabulary';
 import { editLane, finishStarted, nameOf, selectAt, selectedRange, withItem } from './editing';
 import { hint } from './notices';
 import { edit } from './saving';
-import { activeLanes, isBlind, isProposal, labelsOf, proposedLanes } from './selectors';
+import { activeLane, activeLanes, decidedRuns, isBlind, isProposal, labelsOf, proposedLanes } from './selectors';
 import { playhead, useApp } from './store';
 
 const app = useApp.getState;
@@ -22,8 +22,19 @@ function onEveryTool(title: string, change: (runs: readonly Run[], lane: string)
   useApp.setState({ selection: undefined });
 }
 
-/** Takes a span as it looks: proposals become labels, and a tool with none is absent. */
+function acceptPhases(span: Interval, proposed: readonly Run[]): void {
+  if (editLane('Accept phases', PHASE_LANE, (runs) => accept(runs, span, proposed)))
+    hint("The phases are accepted. On a tool's lane, this accepts the tools.");
+  useApp.setState({ selection: undefined });
+}
+
+/** Takes a span as it looks: proposals become labels, and a tool with none is absent. Phases go apart, on their own lane. */
 function acceptSpan(span: Interval): void {
+  const phases = runsOf(proposedLanes(app()), PHASE_LANE);
+  if (activeLane(app()) === PHASE_LANE && outside(within(phases, [span]), decidedRuns(app(), PHASE_LANE)).length > 0) {
+    acceptPhases(span, phases);
+    return;
+  }
   if (!app().proposals && app().modelLoading && !isBlind(app())) {
     hint('The model is still loading, so there is nothing to accept yet.');
     return;
@@ -70,6 +81,10 @@ export function rejectChosen(): void {
     return;
   }
   withItem((item) => {
+    if (item.lane === PHASE_LANE && isProposal(app(), item)) {
+      hint('Some phase is always under way. Put the right one in its place, with Shift and a number.');
+      return;
+    }
     editLane(`${isProposal(app(), item) ? 'Reject' : 'Delete'} ${nameOf(item.value)}`, item.lane, (runs) =>
       erase(runs, item.lane, item),
     );

@@ -5,7 +5,7 @@ import type { Sheet } from '../formats/model';
 import { FORMATS, type FormatName, withProposals } from '../formats/write';
 import { ZipWriter } from '../formats/zip';
 import { runJob } from './notices';
-import { activeLanes } from './selectors';
+import { sceneSourceOf } from './selectors';
 import { type AppState, type OpenCase, useApp } from './store';
 import { player } from './workers';
 
@@ -20,8 +20,17 @@ export function download(name: string, content: Blob | string): void {
 }
 
 export function sheetOf(state: AppState, { table, width, height }: OpenCase, includeProposals: boolean): Sheet {
-  const { labels, notes } = state.history.document;
-  const sheet = { table, width, height, labels, notes, lanes: activeLanes(state), proposals: state.proposals };
+  const { proposed: _, ...decided } = sceneSourceOf(state);
+  const { notes } = state.history.document;
+  const sheet = {
+    ...decided,
+    table,
+    width,
+    height,
+    notes,
+    proposals: state.proposals,
+    proposedPhases: state.workflow?.runs,
+  };
   return includeProposals ? withProposals(sheet) : sheet;
 }
 

@@ -1,6 +1,9 @@
+import { at } from '../case/arrays';
+import { caseFromFiles } from '../formats/convert';
+import { labelGroups } from '../formats/data-folder';
 import { LABEL_FILE, readLabelFile } from '../formats/read';
 import { restoreCase } from '../storage/backup';
-import { openVideo, type Picked } from './cases';
+import { openVideo, openWithoutRecording, type Picked } from './cases';
 import { stemOf } from './exporting';
 import { restoreLibrary } from './library';
 import { importModel } from './models';
@@ -17,7 +20,7 @@ declare global {
 }
 
 function openLabels(picked: readonly Picked[]): Promise<void> {
-  return runJob('Reading labels', async () => {
+  return runJob('Reading labels', async ({ signal }) => {
     const files = await Promise.all(picked.map(({ file }) => readLabelFile(file, file.name)));
     const { current } = useApp.getState();
     if (current) {
@@ -31,15 +34,29 @@ function openLabels(picked: readonly Picked[]): Promise<void> {
       useApp.setState({ dialog: { kind: 'import', files } });
       return;
     }
-    for (const { name, whole } of files) {
-      if (!whole?.recording.fingerprint)
-        throw new Error(`${name} holds labels. Open its recording first, or drop the two together.`);
+    const loose = files.filter(({ whole }) => !whole?.recording.fingerprint);
+    for (const { whole } of files) {
+      if (!whole?.recording.fingerprint) continue;
       hint(
-        (await restoreCase(whole))
-          ? `"${whole.title}" is now in the library.`
-          : `"${whole.title}" is in the library already.`,
+        `"${whole.title}" is ${(await restoreCase(whole)).isNew ? 'now in the library' : 'in the library already'}.`,
       );
     }
+    const groups = [...labelGroups(loose, ({ name }) => name).values()];
+    // All are read before any is stored, so that a faulty one leaves the library as it was.
+    const cases = groups.map((group) => {
+      const { whole } = caseFromFiles(group, { wholePreset: true });
+      return { ...whole, title: group.find((file) => file.whole)?.whole?.title ?? stemOf(at(group, 0).name) };
+    });
+    for (const each of cases) {
+      const { summary } = await restoreCase(each);
+      if (cases.length === 1) await openWithoutRecording(summary, signal);
+    }
+    if (cases.length > 0)
+      hint(
+        cases.length > 1
+          ? `${cases.length} cases are now in the library, with no recordings.`
+          : 'Opened with no recording. To see the pictures too, drop the video and its labels together.',
+      );
   });
 }
 

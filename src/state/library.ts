@@ -5,7 +5,7 @@ import { backUp, caseFileOf, restore } from '../storage/backup';
 import { deleteCase, listCases, updateCase } from '../storage/cases';
 import { forgetFeatures } from '../storage/features';
 import { takeLock } from '../storage/lock';
-import { lookForSample, openPractice, openSample, openVideo } from './cases';
+import { lookForSample, openPractice, openSample, openVideo, openWithoutRecording } from './cases';
 import { download, stemOf } from './exporting';
 import { hint, report, runJob } from './notices';
 import { type CaseSummary, useApp } from './store';
@@ -25,6 +25,8 @@ export async function fileOf(handle: FileSystemFileHandle | undefined, mayPrompt
 /** Opens a stored case, asking for its file if there is no way back to it. Only a click may prompt or download. */
 export async function reopen(summary: CaseSummary, clicked = true): Promise<void> {
   const { recording, handle } = summary;
+  if (!recording.fingerprint)
+    return runJob(`Opening ${summary.title}`, ({ signal }) => openWithoutRecording(summary, signal));
   if (recording.kind === 'practice') return openPractice(summary);
   if (recording.kind === 'sample' && (clicked || useApp.getState().sampleIsLocal)) return openSample(summary);
   const file = await fileOf(handle, clicked);
@@ -52,7 +54,7 @@ export async function removeCase({ id, title, recording }: CaseSummary): Promise
   const lock = await takeLock(`case ${id}`, false, () => {});
   if (!lock) return report(`"${title}" is open in another tab. Close it there first.`);
   if (confirm(`Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched.`))
-    await Promise.all([deleteCase(id), forgetFeatures(recording.fingerprint)]).catch(report);
+    await Promise.all([deleteCase(id), recording.fingerprint && forgetFeatures(recording.fingerprint)]).catch(report);
   await lock.release();
 }
 

@@ -1,17 +1,26 @@
-/** The model in use, and the list of those that were trained or imported. */
+/** The models in use, and the list of those that were trained or imported. */
 import { liveQuery } from 'dexie';
 import PQueue from 'p-queue';
 import { tidyName } from '../case/vocabulary';
 import { storageFault } from '../storage/autosave';
 import type { StoredModel } from '../storage/database';
-import { addModel, deleteModel, listModels, rememberedModel, rememberModel, renameModel } from '../storage/models';
+import {
+  addModel,
+  deleteModel,
+  listModels,
+  prototypeNames,
+  rememberedModel,
+  rememberModel,
+  renameModel,
+} from '../storage/models';
 import { sha256 } from '../video/fingerprint';
 import { fetchStarterModel } from '../workers/start';
 import { followCase } from './analysis';
 import { download } from './exporting';
-import { report } from './notices';
-import { useApp } from './store';
-import { analyser } from './workers';
+import { hint, report } from './notices';
+import { loadPhaseModel } from './phase-models';
+import { type AppState, type LoadedModel, type LoadedPhaseModel, useApp } from './store';
+import { analyser, phaser } from './workers';
 
 export type { StoredModel };
 
@@ -35,25 +44,43 @@ async function load(given?: File, title?: string): Promise<void> {
   await followCase();
 }
 
-const loadStored = (stored?: StoredModel): Promise<void> =>
-  load(stored && new File([stored.file], stored.title), stored?.title);
+export type Target = StoredModel['target'];
 
-/** One from the list, or else the starter. The choice outlasts a reload. */
-export function chooseModel(stored?: StoredModel): Promise<void> {
-  useApp.setState({ problem: undefined });
-  return change(() => loadStored(stored).then(() => rememberModel(stored?.id)));
+const LOADERS = { tools: load, phases: loadPhaseModel };
+
+const loadStored = (target: Target, stored?: StoredModel): Promise<void> =>
+  LOADERS[target](stored && new File([stored.file], stored.title), stored?.title);
+
+export const modelFor = (state: AppState, target: Target): LoadedModel | LoadedPhaseModel | undefined =>
+  target === 'tools' ? state.model : state.phaseModel;
+
+/** Changes what the page holds of the model with this fingerprint, if it is in use. */
+function amend(fingerprint: string, change: Partial<Pick<LoadedModel, 'title' | 'file'>>): void {
+  const amended = <Model extends Pick<LoadedModel, 'fingerprint'>>(model?: Model): Model | undefined =>
+    model?.fingerprint === fingerprint ? { ...model, ...change } : model;
+  useApp.setState(({ model, phaseModel }) => ({ model: amended(model), phaseModel: amended(phaseModel) }));
 }
 
-/** Switches to a model file and, once it has proved usable, adds it to the list. */
+/** One from the list, or else the starter. The choice outlasts a reload. */
+export function chooseModel(target: Target, stored?: StoredModel): Promise<void> {
+  useApp.setState({ problem: undefined });
+  return change(() => loadStored(target, stored).then(() => rememberModel(target, stored?.id)));
+}
+
+/** Switches to a model file of either kind and, once it has proved usable, adds it to the list. */
 export function importModel(file: File): Promise<void> {
   useApp.setState({ problem: undefined });
   return change(async () => {
-    await load(file);
-    const stored = await addModel(file, { title: useApp.getState().model?.title ?? '', about: 'Imported' });
-    useApp.setState(({ model }) => ({
-      model: model && { ...model, title: stored.title, file: new File([stored.file], stored.title) },
-    }));
-    await rememberModel(stored.id);
+    const target = (await phaser.isPhaseModel(file)) ? 'phases' : 'tools';
+    await LOADERS[target](file);
+    const stored = await addModel(file, {
+      target,
+      title: modelFor(useApp.getState(), target)?.title ?? '',
+      about: 'Imported',
+    });
+    amend(stored.id, { title: stored.title, file: new File([stored.file], stored.title) });
+    await rememberModel(target, stored.id);
+    if (target === 'phases') hint(`"${stored.title}" is now the model of phases.`);
   });
 }
 
@@ -61,27 +88,32 @@ export function retitleModel({ id, title }: StoredModel): void {
   const typed = tidyName(prompt('Name of the model', title) ?? '');
   if (!typed) return;
   renameModel(id, typed).catch(report);
-  useApp.setState(({ model }) => ({ model: model?.fingerprint === id ? { ...model, title: typed } : model }));
+  amend(id, { title: typed });
 }
 
-export function exportModel({ file, title }: StoredModel): void {
-  analyser.retitled(file, title).then((retitled) => download(`${title}.safetensors`, retitled), report);
+export async function exportModel({ id, target, file, title }: StoredModel): Promise<void> {
+  const retitled =
+    target === 'tools'
+      ? analyser.retitled(file, title)
+      : prototypeNames(id).then((names) => phaser.retitled(file, title, names));
+  await retitled.then((each) => download(`${title}.safetensors`, each), report);
 }
 
-export async function removeModel({ id, title }: StoredModel): Promise<void> {
+export async function removeModel({ id, target, title }: StoredModel): Promise<void> {
   if (!confirm(`Delete the model "${title}"? This cannot be undone. No label is touched.`)) return;
-  if (useApp.getState().model?.fingerprint === id) await chooseModel();
+  if (modelFor(useApp.getState(), target)?.fingerprint === id) await chooseModel(target);
   await deleteModel(id).catch(report);
 }
 
 export function startModels(): void {
   // The library says what is wrong if storage cannot be read.
   liveQuery(listModels).subscribe({ next: (models) => useApp.setState({ models }), error: () => {} });
-  void change(async () => {
-    const stored = await rememberedModel().catch(() => undefined);
-    await loadStored(stored).catch(async (error: unknown) => {
-      if (stored) await load();
-      throw error;
+  const start = async (target: Target): Promise<void> => {
+    const stored = await rememberedModel(target).catch(() => undefined);
+    await loadStored(target, stored).catch(async (error: unknown) => {
+      if (stored) await loadStored(target);
+      report(storageFault(error));
     });
-  });
+  };
+  void change(() => Promise.all([start('tools'), start('phases')]));
 }

@@ -3,7 +3,11 @@ import { decidedSpans, type LabelSet, laneKey, laneOf, lanesOf } from '../case/d
 import { byStart, itemAt, oneFrame, outside, overlapping } from '../case/intervals';
 import { ABSENT, type Lanes, PHASE_LANE, present, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
 import { modelLabel } from '../case/proposals';
-import { type Label, ofKind } from '../case/vocabulary';
+import { graphOf } from '../case/scene-graph';
+import type { Naming } from '../case/scene-words';
+import type { SceneSource } from '../case/scenes';
+import { type Label, type LabelKind, ofKind } from '../case/vocabulary';
+import { placesIn } from '../protoflow/course';
 import { type AppState, type Item, playhead } from './store';
 
 export const labelsOf = (state: AppState): readonly Label[] => state.history.document.labels;
@@ -20,9 +24,42 @@ export const activeLanes = (state: AppState): Lanes => lanesOf(state.history.doc
 export const decidedRuns = (state: AppState, lane: string): readonly Run[] =>
   runsOf(state.history.document.lanes, laneKey(activeSet(state).id, lane));
 
+const NO_LANES: Lanes = {};
+let proposed = { tools: NO_LANES, phases: undefined as unknown, lanes: NO_LANES };
+
+/** The same object for as long as the proposals are the same. */
 export function proposedLanes(state: AppState): Lanes {
-  return (!isBlind(state) && state.proposals?.lanes(labelsOf(state))) || {};
+  if (isBlind(state)) return NO_LANES;
+  const [tools, phases] = [state.proposals?.lanes(labelsOf(state)) ?? NO_LANES, state.workflow?.runs];
+  if (tools !== proposed.tools || phases !== proposed.phases)
+    proposed = { tools, phases, lanes: phases ? { ...tools, [PHASE_LANE]: phases } : tools };
+  return proposed.lanes;
 }
+
+export function sceneSourceOf(state: AppState): SceneSource {
+  const { document } = state.history;
+  const { labels, terms } = document;
+  return {
+    labels,
+    terms,
+    lanes: activeLanes(state),
+    graph: graphOf(document, activeSet(state).id),
+    proposed: proposedLanes(state),
+  };
+}
+
+/** Whether the phase model knows some of this case's phases, and some of its tools. */
+export function fitsPhases(state: AppState): boolean {
+  const { phaseModel } = state;
+  const knows = (known: Naming[], kind: LabelKind): boolean => placesIn(known, labelsOf(state), kind).size > 0;
+  return (
+    phaseModel !== undefined &&
+    knows(phaseModel.phases, 'phase') &&
+    (phaseModel.inputs.tools.length === 0 || knows(phaseModel.inputs.tools, 'tool'))
+  );
+}
+
+export const showsPhases = (state: AppState): boolean => !isBlind(state) && fitsPhases(state);
 
 export const frameTotal = ({ current }: AppState): number => current?.table.times.length ?? 0;
 

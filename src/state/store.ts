@@ -3,13 +3,15 @@ import { type Note, newDocument } from '../case/document';
 import type { Doubt } from '../case/doubts';
 import type { History } from '../case/history';
 import type { Interval } from '../case/intervals';
-import { PHASE_LANE } from '../case/lanes';
+import { PHASE_LANE, type Run } from '../case/lanes';
 import type { Proposals } from '../case/proposals';
 import type { Span } from '../case/span';
 import type { LabelFile } from '../formats/read';
 import type { RecordingFacts } from '../formats/schemas';
 import type { ModelFacts } from '../laptool/model-file';
 import type { View } from '../player/player';
+import type { PhaseFacts } from '../protoflow/facts';
+import type { Outline } from '../protoflow/workflow';
 import type { SaveStatus } from '../storage/autosave';
 import type { CaseSummary, StoredModel } from '../storage/database';
 import type { Compute } from '../tensor/compute';
@@ -34,6 +36,8 @@ export interface LoadedModel extends ModelFacts {
   isStarter: boolean;
 }
 
+export type LoadedPhaseModel = PhaseFacts & Pick<LoadedModel, 'file' | 'fingerprint' | 'isStarter'>;
+
 /** An interval or a proposal on one lane. */
 export interface Item extends Interval {
   lane: string;
@@ -43,7 +47,7 @@ export interface Item extends Interval {
 export type Selection = Item | (Interval & { lane?: undefined });
 
 export type Dialog =
-  | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' }
+  | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map' }
   | { kind: 'note'; note: Note }
   | { kind: 'import'; files: LabelFile[] }
   | { kind: 'find video'; summary: CaseSummary };
@@ -70,6 +74,10 @@ export interface AppState {
   /** The recording is unlike the model's training. */
   unfamiliar: boolean;
   sweeping: boolean;
+  phaseModel?: LoadedPhaseModel;
+  /** ProtoFlow's reading of the case, with its chapters as the lane that accepting them would give. */
+  workflow?: Outline & { runs: readonly Run[] };
+  phasesShown: boolean;
 
   playing: boolean;
   rate: number;
@@ -91,6 +99,8 @@ export interface AppState {
   /** The phase that a drag on the phase lane paints. */
   brush?: string;
   selection?: Selection;
+  /** The chosen object or relation of the scene graph. In a proposed graph, that is a tool's id. */
+  part?: string;
   /** For each tool whose key was pressed once, the frame where that was. */
   started: Record<string, number>;
   doubt?: Doubt & { left: number };
@@ -103,6 +113,8 @@ export const FRESH_CASE = {
   onTrain: false,
   dialog: undefined,
   proposals: undefined,
+  workflow: undefined,
+  part: undefined,
   unfamiliar: false,
   playing: false,
   rate: 1,
@@ -128,6 +140,7 @@ export const useApp = create<AppState>(() => ({
   models: [],
   modelLoading: true,
   sweeping: false,
+  phasesShown: true,
   heatShown: true,
   heatOpacity: 0.7,
 }));

@@ -3,7 +3,9 @@ import { proxy } from 'comlink';
 import { at } from '../case/arrays';
 import { lanesOf } from '../case/document';
 import { messageOf } from '../case/errors';
+import type { TitledOperation } from '../formats/label-folder';
 import { PRACTICE_SEED } from '../practice/script';
+import { outlineOf } from '../protoflow/training/split';
 import { casesOfRecording, loadCase } from '../storage/cases';
 import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
@@ -12,6 +14,7 @@ import { fetchSample } from './cases';
 import { askForFiles } from './files';
 import { fileOf } from './library';
 import { report, runJob } from './notices';
+import { chosenOperations } from './phase-training';
 import { activeSet } from './selectors';
 import { useApp } from './store';
 import { addSources, type TrainingCase, type TrainingState, useTraining } from './training-store';
@@ -46,7 +49,8 @@ async function libraryCase(key: string): Promise<TrainingCase> {
 
 export function chosenCases(): Promise<TrainingCase[]> {
   const { chosen, folder } = useTraining.getState();
-  const inLibrary = useApp.getState().library?.filter(({ id }) => chosen.includes(id)) ?? [];
+  const inLibrary =
+    useApp.getState().library?.filter(({ id, recording }) => chosen.includes(id) && recording.fingerprint) ?? [];
   const inFolder = folder?.cases.filter(({ key }) => chosen.includes(key)) ?? [];
   // In an order that opening a case does not change, so that the split stays the same.
   return Promise.all([
@@ -99,6 +103,14 @@ export function pickFolder(): void {
   );
 }
 
+function phasesOutlined(operations: TitledOperation[]): TrainingState['phasePreview'] {
+  const { phaseModel } = useApp.getState();
+  const lessons = operations.map((operation) => ({ ...operation, credit: operation.title }));
+  return phaseModel && lessons.length > 0
+    ? { outline: outlineOf(lessons, useTraining.getState().phaseSettings, phaseModel) }
+    : undefined;
+}
+
 /** Keeps the preview in step with the choices, while the Train screen shows it. Returns how to stop. */
 export function watchPreview(): () => void {
   const { remote, stop } = startTrainingWorker(report);
@@ -118,19 +130,26 @@ export function watchPreview(): () => void {
               labels: cases.flatMap(({ labels }) => labels),
             }
           : undefined;
-      const preview = await chosenCases()
-        .then(outlined)
-        .catch((error: unknown) => ({ unfit: messageOf(error) }));
-      if (!stale) useTraining.setState({ preview, previewing: false });
+      const unfit = (error: unknown): { unfit: string } => ({ unfit: messageOf(error) });
+      const previews =
+        useTraining.getState().target === 'tools'
+          ? { preview: await chosenCases().then(outlined).catch(unfit) }
+          : { phasePreview: await chosenOperations().then(phasesOutlined).catch(unfit) };
+      if (!stale) useTraining.setState({ ...previews, previewing: false });
     }
     busy = false;
   };
   const stops = [
     stop,
     useTraining.subscribe(
-      (now, before) => (now.chosen !== before.chosen || now.settings !== before.settings) && refresh(),
+      (now, before) =>
+        (['target', 'chosen', 'settings', 'phaseSettings'] as const).some((key) => now[key] !== before[key]) &&
+        refresh(),
     ),
-    useApp.subscribe((now, before) => (now.model !== before.model || now.library !== before.library) && refresh()),
+    useApp.subscribe(
+      (now, before) =>
+        (['model', 'phaseModel', 'library'] as const).some((key) => now[key] !== before[key]) && refresh(),
+    ),
   ];
   const { current } = useApp.getState();
   if (current && useTraining.getState().chosen.length === 0) useTraining.setState({ chosen: [current.id] });

@@ -3,7 +3,6 @@ import { proxy } from 'comlink';
 import { at, grouped } from '../case/arrays';
 import { DIVERGED, messageOf } from '../case/errors';
 import type { Comparison } from '../laptool/training/run';
-import { METHOD_TITLES } from '../laptool/training/settings';
 import { makingRoom, storageFault } from '../storage/autosave';
 import { takeLock } from '../storage/lock';
 import { addModel } from '../storage/models';
@@ -14,11 +13,22 @@ import { backendChoice } from './analysis';
 import { showScreen } from './commands';
 import { download } from './exporting';
 import { reopen } from './library';
+import { modelFor, type StoredModel } from './models';
 import { hint, report } from './notices';
+import { chosenOperations } from './phase-training';
 import { seekToFrame } from './playback';
 import { useApp } from './store';
 import { chosenCases, reachRecordings } from './training-data';
-import { addSources, type Outcome, type Run, type TrainingJob, useTraining } from './training-store';
+import {
+  addSources,
+  methodTitleOf,
+  type Outcome,
+  type PhaseOutcome,
+  type Run,
+  type ToolJob,
+  type TrainingJob,
+  useTraining,
+} from './training-store';
 import { player } from './workers';
 
 const REDRAW_MS = 200;
@@ -44,7 +54,7 @@ function following(): (report: Report) => void {
   };
 }
 
-async function picturesOf({ cases }: TrainingJob, { new: { worst } }: Comparison): Promise<Outcome['pictures']> {
+async function picturesOf({ cases }: ToolJob, { new: { worst } }: Comparison): Promise<Outcome['pictures']> {
   const pictures = new Map<string, Blob>();
   for (const [from, frames] of grouped(worst, (each) => each.from)) {
     const source = useTraining.getState().sources.get(at(cases, from).fingerprint);
@@ -64,17 +74,39 @@ async function picturesOf({ cases }: TrainingJob, { new: { worst } }: Comparison
 }
 
 /** Lists the new model. The one in use stays until the user says otherwise. */
-async function finish(job: TrainingJob, { file, ...comparison }: Comparison & { file: Blob }): Promise<void> {
-  const about = `${METHOD_TITLES[job.settings.method]} training from ${job.oldTitle}, on ${job.cases.length === 1 ? 'one case' : `${job.cases.length} cases`}`;
-  const model = await makingRoom(() => addModel(file, { title: job.title, about })).catch((cause: unknown) => {
-    download(`${job.title}.safetensors`, file);
-    throw new Error(`The new model could not be stored, so it was downloaded instead. ${storageFault(cause)}`, {
-      cause,
-    });
-  });
+async function keep(job: TrainingJob, file: Blob): Promise<StoredModel> {
+  const about = `${methodTitleOf(job)} training${job.target === 'tools' || job.settings.method === 'quick' ? ` from ${job.oldTitle}` : ''}, on ${job.cases.length === 1 ? 'one case' : `${job.cases.length} cases`}`;
+  const model = await makingRoom(() => addModel(file, { target: job.target, title: job.title, about })).catch(
+    (cause: unknown) => {
+      download(`${job.title}.safetensors`, file);
+      throw new Error(`The new model could not be stored, so it was downloaded instead. ${storageFault(cause)}`, {
+        cause,
+      });
+    },
+  );
   await forgetJob();
-  useTraining.setState({ outcome: { ...comparison, job, model, pictures: await picturesOf(job, comparison) } });
-  if (!useApp.getState().onTrain) hint('Training has finished. Its results are on the Train screen.');
+  return model;
+}
+
+/** Trains in the worker, and gives what is left to do once that has stopped. */
+async function trainIn(
+  { remote }: NonNullable<typeof running>,
+  job: TrainingJob,
+): Promise<() => Promise<Outcome | PhaseOutcome>> {
+  const means = { backend: backendChoice(), sources: new Map(useTraining.getState().sources), stores: true };
+  const events = proxy({ started: () => {}, progressed: following() });
+  if (job.target === 'phases') {
+    const { file, ...comparison } = await remote.trainPhases(job, means, events);
+    return async () => ({ ...comparison, target: 'phases', job, model: await keep(job, file) });
+  }
+  const { file, ...comparison } = await remote.train(job, means, events);
+  return async () => ({
+    ...comparison,
+    target: 'tools',
+    job,
+    model: await keep(job, file),
+    pictures: await picturesOf(job, comparison),
+  });
 }
 
 /** One tab trains at a time, since they share the stored checkpoint. */
@@ -88,26 +120,30 @@ async function withLock(work: () => Promise<unknown>): Promise<void> {
 async function run(job: TrainingJob, isNew: boolean): Promise<void> {
   useApp.setState({ problem: undefined });
   useTraining.setState({
+    target: job.target,
     run: { done: 0, total: 0, paused: false },
     losses: {},
     outcome: undefined,
     interrupted: undefined,
   });
   try {
-    await reachRecordings(job.cases);
+    if (job.target === 'tools') await reachRecordings(job.cases);
     // With no room for checkpoints it can still train.
     if (isNew) await startJob(job).catch(() => {});
-    const result = await new Promise<(Comparison & { file: Blob }) | undefined>((resolve, reject) => {
+    const finish = await new Promise<Awaited<ReturnType<typeof trainIn>> | undefined>((resolve, reject) => {
       running = { ...startTrainingWorker(reject), cancel: () => resolve(undefined) };
-      const means = { backend: backendChoice(), sources: new Map(useTraining.getState().sources), stores: true };
-      running.remote.train(job, means, proxy({ started: () => {}, progressed: following() })).then(resolve, reject);
+      trainIn(running, job).then(resolve, reject);
       // Cancel may have been pressed already.
       if (!useTraining.getState().run) resolve(undefined);
     }).finally(() => running?.stop());
-    await (result ? finish(job, result) : forgetJob());
+    if (!finish) return await forgetJob();
+    useTraining.setState({ outcome: await finish() });
+    if (!useApp.getState().onTrain) hint('Training has finished. Its results are on the Train screen.');
   } catch (error) {
     // What was learned before a recording went missing, or the GPU was lost, is worth resuming.
-    const isResumable = messageOf(error) !== DIVERGED && (!isNew || (await storedCheckpoint('network')) !== undefined);
+    const isResumable =
+      messageOf(error) !== DIVERGED &&
+      (!isNew || (await storedCheckpoint(job.target === 'tools' ? 'network' : 'pretraining')) !== undefined);
     if (isResumable) useTraining.setState({ interrupted: job });
     else await forgetJob();
     throw error;
@@ -119,13 +155,17 @@ async function run(job: TrainingJob, isNew: boolean): Promise<void> {
 
 export function startTraining(): Promise<void> {
   return withLock(async () => {
-    const { model, models } = useApp.getState();
+    const { target, settings, phaseSettings } = useTraining.getState();
+    const model = modelFor(useApp.getState(), target);
     if (!model) throw new Error('No model is loaded to start from.');
+    const titleOf = (number: number): string => `${target === 'tools' ? 'My model' : 'My phases'} ${number}`;
     let number = 1;
-    while (models.some(({ title }) => title === `My model ${number}`)) number++;
-    const { settings } = useTraining.getState();
+    while (useApp.getState().models.some(({ title }) => title === titleOf(number))) number++;
+    const start = { model: model.file, oldTitle: model.title, title: titleOf(number) };
     await run(
-      { model: model.file, oldTitle: model.title, title: `My model ${number}`, cases: await chosenCases(), settings },
+      target === 'tools'
+        ? { ...start, target, cases: await chosenCases(), settings }
+        : { ...start, target, cases: await chosenOperations(), settings: phaseSettings },
       true,
     );
   });
@@ -169,7 +209,8 @@ export function watchTraining(): void {
     () => {},
   );
   useApp.subscribe(({ current, playing }, before) => {
-    if (current && current !== before.current) addSources([[current.recording.fingerprint, current.source]]);
+    if (current?.recording.fingerprint && current !== before.current)
+      addSources([[current.recording.fingerprint, current.source]]);
     if (playing !== before.playing) void running?.remote.setPace({ yielding: playing });
   });
 }

@@ -1,5 +1,6 @@
-import { startAnalysisWorker, startPlayerWorker } from '../workers/start';
+import { startAnalysisWorker, startPhasesWorker, startPlayerWorker } from '../workers/start';
 import { report } from './notices';
 
 export const player = startPlayerWorker(report);
 export const analyser = startAnalysisWorker(report);
+export const phaser = startPhasesWorker(report);

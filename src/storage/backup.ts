@@ -1,4 +1,5 @@
 import { type UnzipFileInfo, unzipSync } from 'fflate';
+import { z } from 'zod';
 import { messageOf } from '../case/errors';
 import { splicesBetween } from '../case/history';
 import { type CaseFile, writeCaseFile } from '../formats/case-file';
@@ -6,10 +7,11 @@ import { checkSize, readLabelFile } from '../formats/read';
 import { ZipWriter } from '../formats/zip';
 import { storageFault } from './autosave';
 import { addCase, casesOfRecording, listCases, loadAnalyses, loadCase, newCase } from './cases';
-import { storedModelSchema } from './database';
-import { addModel, listModels } from './models';
+import { type CaseSummary, storedModelSchema } from './database';
+import { addModel, allPrototypeNames, listModels, namesSchema, prototypeNames, savePrototypeNames } from './models';
 
 const MODEL_ENDING = '.safetensors';
+const NAMES_FILE = 'prototype-names.json';
 
 export async function caseFileOf(id: string): Promise<CaseFile> {
   const { summary, table, history } = await loadCase(id);
@@ -22,18 +24,27 @@ export async function caseFileOf(id: string): Promise<CaseFile> {
   };
 }
 
-/** Says whether the case file was new to the library. It never replaces a case: one that differs is added beside it. */
-export async function restoreCase({ title, recording, table, document, analyses }: CaseFile): Promise<boolean> {
-  const siblings = await casesOfRecording(recording.fingerprint);
-  for (const { id } of siblings) {
-    const stored = await loadCase(id).catch(() => undefined);
-    if (stored && splicesBetween(stored.history.document, document).length === 0) return false;
+/** Gives the case's entry, and whether it is new. It never replaces a case: one that differs is added beside it. */
+export async function restoreCase({
+  title,
+  recording,
+  table,
+  document,
+  analyses,
+}: CaseFile): Promise<{ summary: CaseSummary; isNew: boolean }> {
+  // Cases with no recording have nothing in common but their titles.
+  const siblings = (await casesOfRecording(recording.fingerprint)).filter(
+    (each) => recording.fingerprint || each.title.startsWith(title),
+  );
+  for (const summary of siblings) {
+    const stored = await loadCase(summary.id).catch(() => undefined);
+    if (stored && splicesBetween(stored.history.document, document).length === 0) return { summary, isNew: false };
   }
   const made = newCase(siblings.length > 0 ? `${title} (restored)` : title, recording, table, document);
   // Dated before its siblings, so that opening the recording still leads to the case being worked on.
   made.summary.openedAt = Math.min(made.summary.openedAt, ...siblings.map(({ openedAt }) => openedAt - 1));
   await addCase(made, analyses);
-  return true;
+  return { summary: made.summary, isNew: true };
 }
 
 export interface Progress {
@@ -58,6 +69,8 @@ export async function backUp({ signal, progressed }: Progress): Promise<{ zip: B
     zip.addText(`models/${id}.json`, JSON.stringify(facts));
     zip.addBytes(`models/${id}${MODEL_ENDING}`, new Uint8Array(await file.arrayBuffer()));
   }
+  const names = await allPrototypeNames();
+  if (Object.keys(names).length > 0) zip.addText(NAMES_FILE, JSON.stringify(names));
   return { zip: zip.finish(), faults };
 }
 
@@ -70,7 +83,7 @@ export async function restore(
   try {
     unzipSync(bytes, {
       filter: ({ name }) =>
-        (name.endsWith('.trocar') || name.endsWith(MODEL_ENDING)) &&
+        (name.endsWith('.trocar') || name.endsWith(MODEL_ENDING) || name === NAMES_FILE) &&
         !name.startsWith('__MACOSX') &&
         names.push(name) < 0,
     });
@@ -93,16 +106,20 @@ export async function restore(
   for (const [index, wanted] of names.entries()) {
     signal.throwIfAborted();
     try {
-      if (wanted.endsWith(MODEL_ENDING)) {
+      if (wanted === NAMES_FILE) {
+        const restored = z.record(z.string(), namesSchema).parse(JSON.parse(await take(wanted).text()));
+        for (const [model, given] of Object.entries(restored))
+          await savePrototypeNames(model, { ...given, ...(await prototypeNames(model)) });
+      } else if (wanted.endsWith(MODEL_ENDING)) {
         const facts = storedModelSchema
-          .pick({ title: true, about: true })
+          .pick({ title: true, about: true, target: true })
           .safeParse(JSON.parse((await take(wanted.replace(MODEL_ENDING, '.json')).text()) || '{}'));
-        await addModel(take(wanted), facts.data ?? { title: wanted, about: 'Restored' });
+        await addModel(take(wanted), facts.data ?? { title: wanted, about: 'Restored', target: 'tools' });
         outcome.models++;
       } else {
         const { whole } = await readLabelFile(take(wanted), wanted);
         if (!whole) throw new Error(`${wanted} is not a case file.`);
-        outcome[(await restoreCase(whole)) ? 'added' : 'present']++;
+        outcome[(await restoreCase(whole)).isNew ? 'added' : 'present']++;
       }
     } catch (error) {
       outcome.faults.push(storageFault(error));

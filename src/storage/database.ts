@@ -57,6 +57,7 @@ export const indexSchema = z.object({
 export const storedModelSchema = z.object({
   id: z.string(),
   title: z.string(),
+  target: z.enum(['tools', 'phases']).default('tools'),
   /** Where it came from. */
   about: z.string(),
   addedAt: z.number(),

@@ -65,7 +65,7 @@ test('a backup restores every case, and never replaces one', async () => {
   await deleteCase(cases[0].summary.id);
   const second = await loadCase(cases[1].summary.id);
   await new Autosave(second, false, () => {}).save(painted(second.history, 90));
-  expect(await restore(backup, progress)).toEqual({ added: 2, present: 1, faults: [] });
+  expect(await restore(backup, progress)).toEqual({ added: 2, present: 1, models: 0, faults: [] });
   const files = await Promise.all((await listCases()).map(({ id }) => caseFileOf(id)));
   expect(files.map(({ title }) => title).sort()).toEqual(['One', 'Three', 'Two', 'Two (restored)']);
   expect(files).toEqual(expect.arrayContaining([one, { ...two, title: 'Two (restored)' }]));

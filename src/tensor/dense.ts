@@ -29,12 +29,23 @@ export function randomMatrix(outputs: number, inputs: number, random: () => numb
   return matrixOf(outputs, inputs, () => (2 * random() - 1) / Math.sqrt(inputs));
 }
 
-/** → [rows, length] */
-export function stackRows(rows: readonly Float32Array[]): tf.Tensor2D {
+export function joinRows(rows: readonly Float32Array[]): StoredTensor {
   const width = rows[0]?.length ?? 0;
   const values = new Float32Array(rows.length * width);
   for (const [index, row] of rows.entries()) values.set(row, index * width);
-  return tf.tensor2d(values, [rows.length, width]);
+  return { shape: [rows.length, width], values };
+}
+
+/** → [rows, length] */
+export function stackRows(rows: readonly Float32Array[]): tf.Tensor2D {
+  const { values, shape } = joinRows(rows);
+  return tf.tensor2d(values, shape as [number, number]);
+}
+
+export function squaredGap(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < a.length; index++) sum += ((a[index] as number) - (b[index] as number)) ** 2;
+  return sum;
 }
 
 export function splitRows({ shape: [rows = 0], values }: StoredTensor): Float32Array[] {

@@ -10,6 +10,8 @@ export interface Learner {
   steps: number;
   /** Gives the step's losses. */
   step(index: number): Promise<number[]>;
+  /** Early stopping: the weights with the best score are kept, and it ends once `patience` steps have brought no better. */
+  check?: { every: number; patience: number; score(): Promise<number> };
 }
 
 export interface Checkpoint {
@@ -17,6 +19,7 @@ export interface Checkpoint {
   losses: number[][];
   weights: Tensors;
   optimisers: StoredTensor[][];
+  best?: { score: number; step: number; weights: Tensors };
 }
 
 export interface Coach {
@@ -26,9 +29,19 @@ export interface Coach {
 }
 
 /** Gives the learned weights, and uses the learner up. */
-export async function learn({ weights, optimisers, steps, step }: Learner, { from, stepped }: Coach): Promise<Tensors> {
+export async function learn(
+  { weights, optimisers, steps, step, check }: Learner,
+  { from, stepped }: Coach,
+): Promise<Tensors> {
   const losses = [...(from?.losses ?? [])];
+  let best = from?.best;
+  const keepIfBest = async (): Promise<void> => {
+    const score = (await check?.score()) ?? Number.NaN;
+    if (score > (best?.score ?? -Infinity)) best = { score, step: losses.length, weights: await weights.learned() };
+  };
+  const lastStep = (): number => (check && best && losses.length - best.step >= check.patience ? losses.length : steps);
   const checkpoint = async (): Promise<Checkpoint> => ({
+    best,
     losses,
     weights: await weights.learned(),
     optimisers: await Promise.all(optimisers.map((optimiser) => optimiser.store())),
@@ -39,11 +52,13 @@ export async function learn({ weights, optimisers, steps, step }: Learner, { fro
         tf.tidy(() => variable.assign(loadTensor(named(from.weights, name))));
       for (const [index, state] of from.optimisers.entries()) await optimisers[index]?.restore(state);
     }
-    while (losses.length < steps) {
+    if (!from) await keepIfBest();
+    while (losses.length < lastStep()) {
       losses.push(await step(losses.length));
-      await stepped(losses, steps, checkpoint);
+      if (check && (losses.length % check.every === 0 || losses.length === steps)) await keepIfBest();
+      await stepped(losses, lastStep(), checkpoint);
     }
-    const learned = await weights.learned();
+    const learned = best?.weights ?? (await weights.learned());
     // The last step's harm shows in no loss.
     for (const { values } of learned.values()) checkLoss(0 * values.reduce((sum, value) => sum + value, 0));
     return learned;

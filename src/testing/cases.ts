@@ -7,6 +7,17 @@ import { type History, record } from '../case/history';
 import type { Interval } from '../case/intervals';
 import { accept, erase, mergeWithNext, paint, reject, reshape, split } from '../case/lane-edits';
 import { asRuns, present, type Run, UNSURE_LANE } from '../case/lanes';
+import {
+  addObject,
+  clearGraph,
+  objectThrough,
+  putBox,
+  putRelation,
+  resizeObject,
+  takeOver,
+  withoutObjects,
+} from '../case/scene-edits';
+import { type Kind, ofKind, wordsOf } from '../case/vocabulary';
 
 export const FRAMES = 300;
 export const AWKWARD_NAMES = [
@@ -42,6 +53,14 @@ const KINDS = [
   'set',
   'unset',
   'settle',
+  'triplet',
+  'triplet',
+  'object',
+  'box',
+  'box',
+  'resize',
+  'unobject',
+  'clear',
 ] as const;
 
 export interface Step {
@@ -71,7 +90,24 @@ export function takeStep(document: CaseDocument, { kind, span, pick, text }: Ste
     withLane(document, set, lane, change);
   const isFree = !document.labels.some(({ name }) => name === text);
   const other = document.sets[1];
+  const object = document.objects[pick % (document.objects.length || 1)];
+  const any = (kind: Kind): string => {
+    const words = ofKind(wordsOf(document), kind);
+    return words[pick % Math.min(3, words.length)]?.id ?? 'Liver';
+  };
+  const taken = (owner = set): CaseDocument => takeOver(document, owner, span, {});
   const changes: Record<Step['kind'], () => CaseDocument> = {
+    triplet: () => {
+      const [first, from] = objectThrough(taken(), set, any('tool'), span, span.start);
+      const [both, to] = objectThrough(first, set, any('anatomy'), span, span.start, from);
+      return putRelation(both, { ...span, id: crypto.randomUUID(), from, verb: any('verb'), to });
+    },
+    object: () => addObject(taken(), set, any(pick % 2 ? 'tool' : 'anatomy'), span)[0],
+    box: () =>
+      object ? putBox(document, object.id, span.start, [span.start / 400, 0.1, span.end / 400, 0.5]) : document,
+    resize: () => (object ? resizeObject(taken(object.set), object.id, span) : document),
+    unobject: () => withoutObjects(document, (each) => each === object),
+    clear: () => clearGraph(document, set, [span]),
     paint: () => onLane((runs) => paint(runs, span, label.id)),
     erase: () => onLane((runs) => erase(runs, lane, span)),
     reshape: () =>

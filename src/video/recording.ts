@@ -6,7 +6,8 @@ import type { Picture } from './picture';
 export type Source =
   | { kind: 'videos'; files: File[]; index?: PacketIndex }
   | { kind: 'images'; files: File[]; rate: number }
-  | { kind: 'practice'; seed: number };
+  | { kind: 'practice'; seed: number }
+  | { kind: 'none'; table: FrameTable; width: number; height: number };
 
 export interface RecordingInfo {
   table: FrameTable;

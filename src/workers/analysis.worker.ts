@@ -2,11 +2,12 @@ import { expose, type Remote, transfer } from 'comlink';
 import { type Analysis, Proposals } from '../case/proposals';
 import { type AnalysisEvents, CaseAnalysis } from '../laptool/case-analysis';
 import { Engine } from '../laptool/engine';
-import { factsOf, type ModelFacts, readModel, unusable, writeModel } from '../laptool/model-file';
-import { type ReadEvents, readAll } from '../laptool/read-all';
+import { factsOf, type ModelFacts, readModel, writeModel } from '../laptool/model-file';
+import { type Phaser, type ReadEvents, readAll } from '../laptool/read-all';
 import type { Analyst } from '../player/readings';
 import { type FeatureSet, featureCache } from '../storage/features';
 import type { BackendChoice, Compute } from '../tensor/compute';
+import { unusable } from '../tensor/described';
 import { openRecording } from '../video/open';
 import type { Source } from '../video/recording';
 import { startCnnWorker } from './start-cnn';
@@ -48,11 +49,7 @@ const api = {
     const turn = opening;
     const recording = await openRecording(source);
     if (turn !== opening) return recording.close();
-    const proposals = new Proposals(
-      recording.table,
-      known.tools.map(({ name }) => name),
-      known,
-    );
+    const proposals = Proposals.stored(recording.table, known);
     const followed = new CaseAnalysis(engine, recording, proposals, events, featureCache(set));
     const analyst: Analyst = async (...request) => {
       const reading = await followed.explain(...request);
@@ -71,9 +68,14 @@ const api = {
 
   setSweeping: (on: boolean): void => analysis?.setSweeping(on),
 
-  async readAll(source: Source, options: Parameters<typeof readAll>[2], events: ReadEvents): Promise<void> {
+  async readAll(
+    source: Source,
+    options: Parameters<typeof readAll>[2],
+    events: ReadEvents,
+    phaser?: Phaser,
+  ): Promise<void> {
     const recording = await openRecording(source);
-    await readAll(engine, recording, options, events).finally(() => recording.close());
+    await readAll(engine, recording, options, events, phaser).finally(() => recording.close());
   },
 };
 

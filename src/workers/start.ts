@@ -1,6 +1,8 @@
 import { wrap } from 'comlink';
+import phasesUrl from '../../models/phases.safetensors?url';
 import starterUrl from '../../models/starter.safetensors?url';
 import type { AnalysisWorker } from './analysis.worker';
+import type { PhasesWorker } from './phases.worker';
 import type { PlayerWorker } from './player.worker';
 import type { TrainingWorker } from './training.worker';
 
@@ -21,14 +23,18 @@ export function startPlayerWorker(failed: Failed): PlayerWorker {
   return wrap(watched(new Worker(new URL('./player.worker.ts', import.meta.url), { type: 'module' }), failed));
 }
 
+export function startPhasesWorker(failed: Failed): PhasesWorker {
+  return wrap(watched(new Worker(new URL('./phases.worker.ts', import.meta.url), { type: 'module' }), failed));
+}
+
 /** One for each job: stopping it is what cancels the job, and gives its memory back. */
 export function startTrainingWorker(failed: Failed): { remote: TrainingWorker; stop(): void } {
   const worker = watched(new Worker(new URL('./training.worker.ts', import.meta.url), { type: 'module' }), failed);
   return { remote: wrap(worker), stop: () => worker.terminate() };
 }
 
-export async function fetchStarterModel(): Promise<File> {
-  const response = await fetch(starterUrl);
+export async function fetchStarterModel(target: 'tools' | 'phases' = 'tools'): Promise<File> {
+  const response = await fetch(target === 'tools' ? starterUrl : phasesUrl);
   if (!response.ok) throw new Error(`The starter model did not load (HTTP ${response.status}). Reload the page.`);
   return new File([await response.arrayBuffer()], 'starter.safetensors');
 }

@@ -1,7 +1,10 @@
 import { expose, type Remote } from 'comlink';
 import { messageOf } from '../case/errors';
+import type { Naming } from '../case/scene-words';
+import type { Operation } from '../case/scenes';
+import { readOperations } from '../formats/label-folder';
 import { Engine } from '../laptool/engine';
-import { factsOf, type ModelFile, readModel, unusable, writeModel } from '../laptool/model-file';
+import { factsOf, type ModelFile, readModel, writeModel } from '../laptool/model-file';
 import type { LabelledCase } from '../laptool/training/examples';
 import { Footage, type Gathered } from '../laptool/training/footage';
 import { openFolder } from '../laptool/training/open-folder';
@@ -11,15 +14,28 @@ import { type Comparison, evaluate, type LearningStage, train } from '../laptool
 import type { Scores } from '../laptool/training/score';
 import type { Settings, Stage } from '../laptool/training/settings';
 import { knownToolsOf } from '../laptool/training/start-model';
+import { type PhaseModel, readPhaseModel, writePhaseModel } from '../protoflow/model-file';
+import type { Helpers } from '../protoflow/training/fit';
+import { phasesOf } from '../protoflow/training/material';
+import {
+  evaluatePhases,
+  fittedOf,
+  type ModeScores,
+  type PhaseComparison,
+  trainPhases,
+} from '../protoflow/training/run';
+import { type PhaseSettings, type PhaseStage, phaseScheduleOf } from '../protoflow/training/settings';
 import { featureCache } from '../storage/features';
 import { saveCheckpoint, storedCheckpoint } from '../storage/training';
-import { outOfGpuMemory } from '../tensor/backend';
+import { outOfGpuMemory, startBackend } from '../tensor/backend';
 import type { BackendChoice, Compute } from '../tensor/compute';
+import { unusable } from '../tensor/described';
 import type { Checkpoint, Coach } from '../tensor/learning';
 import type { Source } from '../video/recording';
 import { startCnnWorker } from './start-cnn';
 
 const CHECKPOINT_MS = 15_000;
+const LEAST_SIZE_FOR_GPU = 128;
 
 /** All that a training needs but the recordings, so that it can be stored. */
 export interface Job {
@@ -27,6 +43,11 @@ export interface Job {
   title: string;
   cases: LabelledCase[];
   settings: Settings;
+}
+
+export interface PhaseJob extends Pick<Job, 'model' | 'title'> {
+  cases: Operation[];
+  settings: PhaseSettings;
 }
 
 export interface Means {
@@ -38,7 +59,7 @@ export interface Means {
 }
 
 export interface Report {
-  stage: Stage;
+  stage: Stage | PhaseStage;
   done: number;
   total: number;
   /** Those of the steps since the last report. */
@@ -76,7 +97,7 @@ function gathering(stage: Stage, events: TrainingEvents): Gathered {
   };
 }
 
-async function coachOf(stage: LearningStage, stores: boolean, events: TrainingEvents): Promise<Coach> {
+async function coachOf(stage: LearningStage | PhaseStage, stores: boolean, events: TrainingEvents): Promise<Coach> {
   let [reported, savedAt] = [0, performance.now()];
   return {
     from: stores ? ((await storedCheckpoint(stage)) as Checkpoint | undefined) : undefined,
@@ -106,8 +127,41 @@ async function inMemory<Result>(work: Promise<Result>): Promise<Result> {
   });
 }
 
+async function loadPhases(file: File, backend: BackendChoice): Promise<{ compute: Compute; model: PhaseModel }> {
+  const compute = await startBackend(backend);
+  const model = await readPhaseModel(file).catch((cause: unknown) => {
+    throw unusable(file, cause);
+  });
+  return { compute, model };
+}
+
 const api = {
   openFolder,
+  readOperations,
+
+  async trainPhases(
+    job: PhaseJob,
+    { backend, stores }: Omit<Means, 'sources'>,
+    events: TrainingEvents,
+  ): Promise<PhaseComparison & { file: Blob }> {
+    // A small network's steps are hundreds of tiny operations, with little for a GPU to share out.
+    const isSmall = phaseScheduleOf(job.settings, 0).hidden < LEAST_SIZE_FOR_GPU;
+    const { compute, model: base } = await loadPhases(job.model, backend === 'auto' && isSmall ? 'wasm' : backend);
+    void events.started(compute);
+    const helpers: Helpers = {
+      coach: (stage) => coachOf(stage, stores, events),
+      progressed: (stage, done, total) => events.progressed({ stage, done, total }),
+      breathe: () => pace.breathe(),
+    };
+    const { model, comparison } = await inMemory(trainPhases(base, job.cases, job.settings, helpers, job.title));
+    return { ...comparison, file: writePhaseModel(model) };
+  },
+
+  async evaluatePhases(file: File, operations: Operation[]): Promise<ModeScores & { phases: Naming[] }> {
+    const { model } = await loadPhases(file, 'wasm');
+    const lessons = operations.map((operation) => ({ ...operation, credit: '' }));
+    return { ...(await evaluatePhases(fittedOf(model), lessons, phasesOf(lessons))), phases: phasesOf(lessons) };
+  },
 
   async outline({ model, cases, settings }: Omit<Job, 'title'>): Promise<Outline> {
     const known = knownToolsOf(await readModel(model), settings);

@@ -1,4 +1,4 @@
-import { sleep } from '../sleep';
+import { sleep } from '../../case/sleep';
 
 // Playback may want every core, so training then takes a fifth of one.
 const REST_FOR_EACH_MS = 4;

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { steadyTable } from '../../case/frame-table';
 import { itemAt } from '../../case/intervals';
 import { ABSENT, UNSURE_LANE } from '../../case/lanes';
-import { CHOLECYSTECTOMY, newLabel } from '../../case/vocabulary';
+import { CHOLECYSTECTOMY } from '../../case/presets';
+import { newLabel } from '../../case/vocabulary';
 import { balance, drawBalanced } from './balance';
 import { examplesOf } from './examples';
 import { planTraining } from './plan';
@@ -99,7 +100,7 @@ test('validation is whole recordings, even where two cases share one', () => {
 });
 
 test('with one case, no training frame is within two seconds of a held-out one, and a new tool is on both sides', () => {
-  const stapler = lane(STAPLER.id, `${'.'.repeat(22)}####${'.'.repeat(50)}####${'.'.repeat(20)}`);
+  const stapler = lane(STAPLER.id, `${'.'.repeat(22)}####${'.'.repeat(38)}####${'.'.repeat(32)}`);
   const { by, tools, training, validation } = planTraining(
     [busy('a', { [STAPLER.id]: stapler })],
     TOOLS,

@@ -1,17 +1,25 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { addLabel, changeLabel, removeLabel } from '../../case/document-edits';
-import { type Label, ofKind } from '../../case/vocabulary';
+import { addLabel, adoptPreset, changeLabel, removeLabel } from '../../case/document-edits';
+import { PRESETS } from '../../case/presets';
+import { type Kind, ofKind, type Word } from '../../case/vocabulary';
 import { COMMANDS } from '../../state/commands';
 import { edit } from '../../state/saving';
-import { labelsOf } from '../../state/selectors';
 import { useApp } from '../../state/store';
 import { AddForm } from '../common/add-form';
 import { CommandButton } from '../common/command-button';
 import { CommittedInput } from '../common/committed-input';
 import { Modal } from '../common/modal';
+import { useWords } from '../graph/use-scene';
 
-function LabelRow({ label }: { label: Label }): ReactElement {
+const HEADINGS: Record<Kind, string> = {
+  tool: 'Tools',
+  phase: 'Phases',
+  anatomy: 'Anatomy, in scene graphs',
+  verb: 'Verbs, in scene graphs',
+};
+
+function LabelRow({ label }: { label: Word }): ReactElement {
   const field = (name: 'colour' | 'name' | 'definition', type = 'text'): ReactElement => (
     <CommittedInput
       type={type}
@@ -36,7 +44,7 @@ function LabelRow({ label }: { label: Label }): ReactElement {
         type="button"
         className="icon"
         aria-label={`Remove ${label.name}`}
-        title="Remove it, with its intervals"
+        title="Remove it, with all that is labelled with it"
         onClick={remove}
       >
         <Trash2 size={16} />
@@ -46,12 +54,24 @@ function LabelRow({ label }: { label: Label }): ReactElement {
 }
 
 export function VocabularyDialog(): ReactElement {
-  const labels = useApp(labelsOf);
+  const labels = useWords();
   return (
     <Modal title="This case's vocabulary" wide>
-      {(['tool', 'phase'] as const).map((kind) => (
+      <div className="actions">
+        <span className="quiet small">A preset brings its words, and removes those that nothing is labelled with.</span>
+        {Object.entries(PRESETS).map(([name, preset]) => (
+          <button
+            type="button"
+            key={name}
+            onClick={() => edit(`Use the ${name.toLowerCase()} preset`, (document) => adoptPreset(document, preset))}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      {(Object.keys(HEADINGS) as Kind[]).map((kind) => (
         <section key={kind}>
-          <h3>{kind === 'tool' ? 'Tools' : 'Phases'}</h3>
+          <h3>{HEADINGS[kind]}</h3>
           {ofKind(labels, kind).map((label) => (
             <LabelRow key={label.id} label={label} />
           ))}

@@ -14,12 +14,14 @@ export function ExportDialog({ current }: { current: OpenCase }): ReactElement {
   const [target, setTarget] = useState<Target>('trocar');
   const [wanted, setWanted] = useState(false);
   const mayInclude =
-    target !== 'trocar' && target !== 'm2cai-pred' && CHOICES[target].holds.some((content) => content === 'tools');
+    target !== 'trocar' &&
+    target !== 'm2cai-pred' &&
+    CHOICES[target].holds.some((content) => content === 'tools' || content === 'phases');
   const included = wanted && mayInclude;
   const lines =
     target === 'trocar'
       ? [
-          "It holds every label set, the notes, the vocabulary, the case's name and the model's analysis, kept apart from the labels.",
+          "It holds every label set with its scene graphs, the notes, the vocabulary, the case's name and the model's analysis, kept apart from the labels.",
           'It holds no video and no undo history.',
         ]
       : [
@@ -58,7 +60,7 @@ export function ExportDialog({ current }: { current: OpenCase }): ReactElement {
         <label className="check">
           <input
             type="checkbox"
-            disabled={!mayInclude || !state.proposals}
+            disabled={!mayInclude || !(state.proposals || state.workflow)}
             checked={included}
             onChange={({ target }) => setWanted(target.checked)}
           />

@@ -15,6 +15,7 @@ function contentsOf(found: Found): string {
   const counts = {
     span: found.spans.filter(({ absent }) => !absent).length,
     label: distinctLabels([found]).length,
+    graph: found.moments?.length ?? 0,
     note: found.notes?.length ?? 0,
   };
   return Object.entries(counts)

@@ -5,7 +5,7 @@ import { useApp } from '../../state/store';
 
 export function ModelPicker(): ReactElement {
   const model = useApp((state) => state.model);
-  const models = useApp((state) => state.models);
+  const models = useApp((state) => state.models).filter(({ target }) => target === 'tools');
   const loading = useApp((state) => state.modelLoading);
   const inUse = model ? `${model.title} (${model.backbone})` : 'None';
   return (
@@ -18,7 +18,11 @@ export function ModelPicker(): ReactElement {
           onChange={({ target }) => {
             target.blur();
             if (target.value === 'file') pickFiles('.safetensors');
-            else void chooseModel(models.find(({ id }) => id === target.value));
+            else
+              void chooseModel(
+                'tools',
+                models.find(({ id }) => id === target.value),
+              );
           }}
         >
           <option value="in use">{loading ? 'Loading…' : inUse}</option>

@@ -4,6 +4,7 @@ import { type OpenCase, useApp } from '../../state/store';
 import { Notes } from '../annotate/notes';
 import { AnnotatePanel } from '../annotate/panel';
 import { Toolbar } from '../annotate/toolbar';
+import { PhasePanel } from '../phases/phase-panel';
 import { Timeline } from '../timeline/timeline';
 import { HeatControls } from './heat-controls';
 import { ModelPicker } from './model-picker';
@@ -18,8 +19,10 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
   const { source, soundStart } = current;
   const annotating = useApp((state) => state.screen === 'annotate');
   const blind = useApp(isBlind);
+  const phasesShown = useApp((state) => state.phasesShown);
   return (
     <main className="review">
+      {phasesShown && <PhasePanel />}
       <Stage current={current} />
       <aside className="panel">
         <Unfamiliar />
@@ -27,7 +30,11 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
           <AnnotatePanel />
         ) : (
           <>
-            {blind ? (
+            {source.kind === 'none' ? (
+              <section className="quiet">
+                This case has no recording, so the model of tools has nothing to look at.
+              </section>
+            ) : blind ? (
               <section className="quiet">
                 Blind mode hides the model. To leave it, press B on the Annotate screen.
               </section>
@@ -37,7 +44,7 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
                 <HeatControls />
               </>
             )}
-            <ModelPicker />
+            {source.kind !== 'none' && <ModelPicker />}
             <Notes />
           </>
         )}

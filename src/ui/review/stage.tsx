@@ -6,6 +6,7 @@ import { type LiveState, type OpenCase, useApp } from '../../state/store';
 import { setText, useFollower } from '../common/follower';
 import { percent } from '../common/format';
 import { tinted } from '../common/label-name';
+import { GraphOverlay } from '../graph/overlay';
 import { useModelLabels } from './use-model-labels';
 
 // In picture widths and heights: names whose peaks are nearer than this would cover each other.
@@ -49,6 +50,8 @@ export function Stage({ current }: { current: OpenCase }): ReactElement {
         {tools?.map((tool, index) => (
           <ToolName key={tool.id} tool={tool} index={index} />
         ))}
+        {current.source.kind === 'none' && <p className="no-recording quiet">No recording</p>}
+        <GraphOverlay />
       </div>
     </div>
   );

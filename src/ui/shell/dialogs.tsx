@@ -5,6 +5,8 @@ import { SetsDialog } from '../annotate/sets-dialog';
 import { VocabularyDialog } from '../annotate/vocabulary-dialog';
 import { ExportDialog } from '../exchange/export-dialog';
 import { ImportDialog } from '../exchange/import-dialog';
+import { Gallery } from '../phases/gallery';
+import { MapDialog } from '../phases/map';
 import { FindVideoDialog } from '../start/library';
 import { KeySheet } from './key-sheet';
 import { Palette } from './palette';
@@ -12,6 +14,7 @@ import { Palette } from './palette';
 export function Dialogs(): ReactElement | undefined {
   const dialog = useApp((state) => state.dialog);
   const current = useApp((state) => state.current);
+  const phaseModel = useApp((state) => state.phaseModel);
   switch (dialog?.kind) {
     case 'keys':
       return <KeySheet />;
@@ -25,6 +28,10 @@ export function Dialogs(): ReactElement | undefined {
       return <NoteDialog note={dialog.note} />;
     case 'find video':
       return <FindVideoDialog summary={dialog.summary} />;
+    case 'prototypes':
+      return phaseModel && <Gallery model={phaseModel} />;
+    case 'map':
+      return phaseModel && <MapDialog model={phaseModel} />;
     case 'export':
       return current && <ExportDialog current={current} />;
     case 'import':

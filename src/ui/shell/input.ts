@@ -7,9 +7,9 @@ import { useApp } from '../../state/store';
 function belongsToControl({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   const focused = target as Element;
   if (focused.closest('dialog, [role=menubar], [role=menu]')) return true;
-  if (focused.matches('input[type=search]')) return !((ctrlKey || metaKey) && /^[ko]$/.test(key));
+  if (focused.matches('input[type=search], input[type=text]')) return !((ctrlKey || metaKey) && /^[ko]$/.test(key));
   if (focused.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key)) return true;
-  return key === 'Enter' && focused.matches('button, a, select');
+  return key === 'Enter' && focused.matches('button, a, select, [role=button]');
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -21,7 +21,7 @@ function onKey(event: KeyboardEvent): void {
 
 /** A clicked button does not keep the focus, or Enter would press it again in place of accepting. */
 function onMouseDown(event: MouseEvent): void {
-  if (!(event.target as Element).closest('button:not(dialog *, [role=menubar] *)')) return;
+  if (!(event.target as Element).closest(':is(button, [role=button]):not(dialog *, [role=menubar] *)')) return;
   event.preventDefault();
   (document.activeElement as HTMLElement | null)?.blur();
 }

@@ -15,7 +15,10 @@ export function StartScreen(): ReactElement {
       <button type="button" className="card drop-zone" onClick={COMMANDS.open.run}>
         <FolderOpen size={30} />
         <strong>Drop a recording here, or choose a file</strong>
-        <span>MP4, MOV, MKV, WebM or MPEG-TS, of any size, with its label files if it has any</span>
+        <span>
+          MP4, MOV, MKV, WebM or MPEG-TS, of any size, with its label files if it has any. Labels and scene graphs also
+          open alone
+        </span>
       </button>
       <div className="offers">
         <button type="button" className="card" onClick={() => openSample()}>

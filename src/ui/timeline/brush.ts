@@ -70,12 +70,16 @@ export class Brush {
     this.pen.strokeRect(left, top, Math.max(1, right - left), height);
   }
 
-  /** Writes in an interval, if it fits. */
-  write(text: string, { start, end }: Interval, baseline: number): void {
+  /** Writes in an interval, if it fits. On a hatched one, the words get a plate. */
+  write(text: string, { start, end }: Interval, baseline: number, hatched = false): void {
     const left = Math.max(0, this.xOf(start)) + 5;
     const room = Math.min(this.width, this.xOf(end)) - left - 3;
     if (room < 30 || this.pen.measureText(text).width > room) return;
     this.pen.fillStyle = '#0b0d10';
+    if (hatched) {
+      this.pen.fillRect(left - 3, baseline - 10.5, this.pen.measureText(text).width + 6, 13);
+      this.pen.fillStyle = '#e8ecf2';
+    }
     this.pen.fillText(text, left, baseline);
   }
 }

@@ -1,17 +1,28 @@
 import { shallow } from 'zustand/shallow';
 import { decidedSpans, reviewedSpans } from '../../case/document';
 import { type Interval, outside } from '../../case/intervals';
-import { PHASE_LANE, present, runsOf, UNSURE_LANE } from '../../case/lanes';
+import { GRAPH_LANE, PHASE_LANE, present, runsOf, UNSURE_LANE } from '../../case/lanes';
 import type { Proposals } from '../../case/proposals';
 import type { Span } from '../../case/span';
 import { ofKind, titleOf } from '../../case/vocabulary';
 import { comparisonOf } from '../../state/comparing';
+import { chosenPart } from '../../state/drawing';
 import { startedSpan } from '../../state/editing';
 import { activeLanes, decidedRuns, isBlind, labelsOf, proposedLanes } from '../../state/selectors';
 import type { AppState, LiveState, OpenCase } from '../../state/store';
 import { clockTime } from '../common/format';
 import { Brush, hatch, type Pen } from './brush';
-import { DISAGREEMENTS_ROW, NOTES_ROW, ROW_HEIGHT, type Row, RULER_HEIGHT, rowsOf } from './rows';
+import { paintCurve, paintFlags } from './curves';
+import {
+  ANY_DISTANCE_ROW,
+  DISAGREEMENTS_ROW,
+  NOTES_ROW,
+  OWN_DISTANCE_ROW,
+  ROW_HEIGHT,
+  type Row,
+  RULER_HEIGHT,
+  rowsOf,
+} from './rows';
 
 const TICK_STEPS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const LEAST_TICK_GAP = 72;
@@ -71,17 +82,32 @@ function paintTool(brush: Brush, state: AppState, { id, colour }: Row, top: numb
 
 function paintPhases(brush: Brush, state: AppState, top: number): void {
   const runs = brush.inView(decidedRuns(state, PHASE_LANE));
+  const proposed = outside(brush.inView(runsOf(proposedLanes(state), PHASE_LANE)), runs);
   for (const phase of ofKind(labelsOf(state), 'phase')) {
-    const own = runs.filter(({ value }) => value === phase.id);
+    const [own = [], open = []] = [runs, proposed].map((some) => some.filter(({ value }) => value === phase.id));
+    brush.fill(open, hatch(brush.pen, phase.colour), top, HEIGHT, true);
     brush.fill(own, phase.colour, top, HEIGHT, true);
     const title = titleOf(phase);
     for (const run of own) brush.write(title, run, top + 12.5);
+    for (const run of open) brush.write(title, run, top + 12.5, true);
   }
+}
+
+function paintDistance(
+  brush: Brush,
+  { workflow, phaseModel, current }: AppState,
+  { id, colour }: Row,
+  top: number,
+): void {
+  if (!workflow || !phaseModel || !current) return;
+  const isOwn = id === OWN_DISTANCE_ROW;
+  paintCurve(brush, current.table, isOwn ? workflow.own : workflow.distance, 1.5 * phaseModel.far, colour, top, HEIGHT);
+  if (!isOwn) paintFlags(brush, current.table, workflow.flags, top, HEIGHT);
 }
 
 function spansOf(state: AppState, row: string): readonly Interval[] | undefined {
   if (row === NOTES_ROW) return state.history.document.notes;
-  if (row === UNSURE_LANE) return decidedRuns(state, row);
+  if (row === UNSURE_LANE || row === GRAPH_LANE) return decidedRuns(state, row);
   return row === DISAGREEMENTS_ROW ? comparisonOf(state)?.open : undefined;
 }
 
@@ -90,6 +116,7 @@ function paintRow(brush: Brush, state: AppState, row: Row, top: number, edges: I
   brush.fill([brush.visible], SHADES.waiting, top, HEIGHT);
   if (spans) brush.fill(spans, row.colour, top, HEIGHT, true);
   else if (row.id === PHASE_LANE) paintPhases(brush, state, top);
+  else if (row.id === OWN_DISTANCE_ROW || row.id === ANY_DISTANCE_ROW) paintDistance(brush, state, row, top);
   else paintTool(brush, state, row, top, edges);
 }
 
@@ -132,13 +159,14 @@ export function timelinePainter(
     rowsOf(state).forEach((row, index) => {
       const top = RULER_HEIGHT + index * ROW_HEIGHT;
       const from = state.started[row.id];
-      const item = [draft, selection].find((each) => each?.lane === row.id);
+      const item = row.id === GRAPH_LANE ? chosenPart(state) : [draft, selection].find((each) => each?.lane === row.id);
       const contents = [
         spansOf(state, row.id) ?? decidedRuns(state, row.id),
         labelsOf(state),
         isBlind(state),
         proposals,
         progress.share,
+        [PHASE_LANE, OWN_DISTANCE_ROW, ANY_DISTANCE_ROW].includes(row.id) && state.workflow,
       ];
       strip(top - 1, ROW_HEIGHT, [row.id, item, from, from !== undefined && view.frame, ...contents], () => {
         paintRow(brush, state, row, top, edges);

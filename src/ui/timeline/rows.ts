@@ -1,13 +1,15 @@
-import { PHASE_LANE, UNSURE_LANE } from '../../case/lanes';
+import { GRAPH_LANE, PHASE_LANE, UNSURE_LANE } from '../../case/lanes';
 import { ofKind } from '../../case/vocabulary';
 import { comparisonOf } from '../../state/comparing';
-import { decidedRuns, labelsOf } from '../../state/selectors';
+import { decidedRuns, labelsOf, showsPhases } from '../../state/selectors';
 import type { AppState } from '../../state/store';
 
 export const RULER_HEIGHT = 24;
 export const ROW_HEIGHT = 20;
 export const NOTES_ROW = '#notes';
 export const DISAGREEMENTS_ROW = '#disagreements';
+export const OWN_DISTANCE_ROW = '#own-distance';
+export const ANY_DISTANCE_ROW = '#any-distance';
 
 export interface Row {
   id: string;
@@ -21,10 +23,13 @@ export function rowsOf(state: AppState): Row[] {
   const row = (id: string, name: string, colour: string, shown: unknown): Row[] =>
     shown ? [{ id, name, colour }] : [];
   return [
-    ...row(PHASE_LANE, 'Phase', '#9aa4b2', annotating || decidedRuns(state, PHASE_LANE).length),
+    ...row(PHASE_LANE, 'Phase', '#9aa4b2', annotating || showsPhases(state) || decidedRuns(state, PHASE_LANE).length),
     ...ofKind(labelsOf(state), 'tool'),
     ...row(UNSURE_LANE, 'Unsure', '#ffc46b', annotating || decidedRuns(state, UNSURE_LANE).length),
+    ...row(GRAPH_LANE, 'Drawn graph', '#7f93b3', decidedRuns(state, GRAPH_LANE).length),
     ...row(NOTES_ROW, 'Notes', '#e8ecf2', state.history.document.notes.length),
     ...row(DISAGREEMENTS_ROW, 'Disagreements', '#ff6b6b', annotating && comparisonOf(state)),
+    ...row(OWN_DISTANCE_ROW, 'From its phase', '#7aa7c7', state.phasesShown && showsPhases(state)),
+    ...row(ANY_DISTANCE_ROW, 'From any phase', '#a9b4c4', state.phasesShown && showsPhases(state)),
   ];
 }

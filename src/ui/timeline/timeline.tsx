@@ -1,7 +1,7 @@
 import { type CSSProperties, type ReactElement, useCallback } from 'react';
 import { timeOf } from '../../case/frame-table';
 import type { Span } from '../../case/span';
-import { activeLane } from '../../state/selectors';
+import { activeLane, showsPhases } from '../../state/selectors';
 import { type OpenCase, useApp, useLive } from '../../state/store';
 import { useFollower } from '../common/follower';
 import { clockTime } from '../common/format';
@@ -80,6 +80,7 @@ function RowNames(): ReactElement {
 
 export function Timeline({ current }: { current: OpenCase }): ReactElement {
   const { table, drawn } = current;
+  const phased = useApp((state) => state.phasesShown && showsPhases(state));
   const canvasRef = useCallback((canvas: HTMLCanvasElement) => keepPainted(canvas, current), [current]);
   const trackRef = useFollower<HTMLElement>((track, { view, span }) => {
     const time = timeOf(table, view.frame);
@@ -110,6 +111,7 @@ export function Timeline({ current }: { current: OpenCase }): ReactElement {
         <span className="key confidence">Confidence</span>
         {drawn && <span className="key exact">As drawn</span>}
         <span className="key waiting">Not analysed</span>
+        {phased && <span className="key unusual">Unusual. The last two rows are distances from the prototypes</span>}
       </p>
     </div>
   );

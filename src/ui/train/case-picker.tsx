@@ -1,5 +1,6 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { pickLabelFolder } from '../../state/phase-training';
 import { useApp } from '../../state/store';
 import { findRecordings, pickFolder } from '../../state/training-data';
 import { useTraining } from '../../state/training-store';
@@ -8,19 +9,26 @@ import { clockTime } from '../common/format';
 const choose = (chosen: string[]): void => useTraining.setState({ chosen, outcome: undefined, losses: {} });
 
 export function CasePicker(): ReactElement {
-  const library = useApp((state) => state.library) ?? [];
-  const { chosen, folder, sources, settings } = useTraining();
+  const { target, chosen, folder, labelFolder, sources, settings } = useTraining();
+  const forTools = target === 'tools';
+  // Tools are learned from pictures, which a case with no recording lacks.
+  const library = (useApp((state) => state.library) ?? []).filter(
+    ({ recording }) => !forTools || recording.fingerprint,
+  );
+  const inFolder = forTools
+    ? folder?.cases.map(({ table, ...each }) => ({ ...each, seconds: table.duration }))
+    : labelFolder?.operations.map(({ scenes, ...each }) => ({ ...each, seconds: scenes.length }));
   const rows = [
-    ...library.map(({ id, title, reviewed }) => ({ key: id, title, about: `${Math.floor(100 * reviewed)}% reviewed` })),
-    ...(folder?.cases ?? []).map(({ key, title, table }) => ({
-      key,
+    ...library.map(({ id, title, reviewed, recording }) => ({
+      key: id,
       title,
-      about: `folder, ${clockTime(table.duration)}`,
+      about: forTools ? `${Math.floor(100 * reviewed)}% reviewed` : clockTime(recording.duration),
     })),
+    ...(inFolder ?? []).map(({ key, title, seconds }) => ({ key, title, about: `folder, ${clockTime(seconds)}` })),
   ];
   const away = library.filter(
     ({ id, recording, handle }) =>
-      chosen.includes(id) && recording.kind === 'file' && !handle && !sources.has(recording.fingerprint),
+      forTools && chosen.includes(id) && recording.kind === 'file' && !handle && !sources.has(recording.fingerprint),
   );
   const all = rows.every(({ key }) => chosen.includes(key));
   return (
@@ -49,7 +57,7 @@ export function CasePicker(): ReactElement {
         ))}
       </div>
       {rows.length === 0 && <p className="quiet">No case yet. Open a recording, and decide its labels on Annotate.</p>}
-      {folder?.remarks.map((remark) => (
+      {(forTools ? folder : labelFolder)?.remarks.map((remark) => (
         <p key={remark} className="warning small">
           {remark}
         </p>
@@ -66,8 +74,8 @@ export function CasePicker(): ReactElement {
         <button
           type="button"
           className="worded"
-          title="In Cholec80's or CholecT50's layout. Nothing is uploaded."
-          onClick={pickFolder}
+          title={`${forTools ? "In Cholec80's or CholecT50's layout" : 'Of label files with phases, and tools or scene graphs'}. Nothing is uploaded.`}
+          onClick={forTools ? pickFolder : pickLabelFolder}
         >
           <FolderOpen size={16} />
           Data folder…

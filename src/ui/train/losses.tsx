@@ -11,6 +11,10 @@ const CURVES = [
   { stage: 'network', loss: 1, title: 'Decision loss (softmax)' },
   { stage: 'offline', loss: 0, title: 'Offline smoother' },
   { stage: 'online', loss: 0, title: 'Online smoother' },
+  { stage: 'pretraining', loss: 0, title: 'Pretraining: classification' },
+  { stage: 'pretraining', loss: 1, title: 'Pretraining: reconstruction' },
+  { stage: 'fine-tuning', loss: 0, title: 'Fine-tuning: classification by prototypes' },
+  { stage: 'fine-tuning', loss: 2, title: 'Fine-tuning: drift of the prototypes' },
 ] as const;
 
 function Curve({ title, losses }: { title: string; losses: number[] }): ReactElement {

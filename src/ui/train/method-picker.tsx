@@ -11,6 +11,7 @@ import {
 } from '../../laptool/training/settings';
 import { useApp } from '../../state/store';
 import { useTraining } from '../../state/training-store';
+import { MethodChoice, NumberField } from './parts';
 
 const ABOUT: Record<Method, string> = {
   quick: 'Seconds. Only the heads learn. It can add a new tool.',
@@ -38,11 +39,13 @@ export function MethodPicker(): ReactElement {
         <h2>Method</h2>
       </div>
       {METHODS.map((method) => (
-        <label key={method} className="method">
-          <input type="radio" name="method" checked={settings.method === method} onChange={() => set({ method })} />
-          <strong>{METHOD_TITLES[method]}</strong>
-          <span className="quiet small">{ABOUT[method]}</span>
-        </label>
+        <MethodChoice
+          key={method}
+          title={METHOD_TITLES[method]}
+          about={ABOUT[method]}
+          checked={settings.method === method}
+          choose={() => set({ method })}
+        />
       ))}
       {settings.method !== 'quick' && !hasGpu && (
         <p className="warning small">
@@ -61,19 +64,14 @@ export function MethodPicker(): ReactElement {
             ))}
           </select>
         </label>
-        {NUMBERS.map(({ name, title, ...limits }) => (
-          <label key={name}>
-            {title}
-            <input
-              type="number"
-              {...limits}
-              defaultValue={settings[name]}
-              placeholder={`${schedule?.[name] ?? ''}`}
-              onChange={({ target }) =>
-                set({ [name]: target.value && target.reportValidity() ? target.valueAsNumber : undefined })
-              }
-            />
-          </label>
+        {NUMBERS.map(({ name, ...field }) => (
+          <NumberField
+            key={name}
+            {...field}
+            value={settings[name]}
+            placeholder={`${schedule?.[name] ?? ''}`}
+            change={(value) => set({ [name]: value })}
+          />
         ))}
         <label>
           Forget the tools that it knows

@@ -1,8 +1,17 @@
 import { Download, Pencil, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { pickFiles } from '../../state/files';
-import { chooseModel, exportModel, removeModel, retitleModel, type StoredModel } from '../../state/models';
+import {
+  chooseModel,
+  exportModel,
+  modelFor,
+  removeModel,
+  retitleModel,
+  type StoredModel,
+  type Target,
+} from '../../state/models';
 import { useApp } from '../../state/store';
+import { useTraining } from '../../state/training-store';
 import { RowActions } from '../common/row-actions';
 
 const ACTIONS = [
@@ -12,10 +21,11 @@ const ACTIONS = [
 ];
 
 /** With no `stored`, the starter. */
-function ModelRow({ stored }: { stored?: StoredModel }): ReactElement {
-  const inUse = useApp(({ model }) =>
-    stored ? model?.fingerprint === stored.id && !model.isStarter : model?.isStarter,
-  );
+function ModelRow({ target, stored }: { target: Target; stored?: StoredModel }): ReactElement {
+  const inUse = useApp((state) => {
+    const model = modelFor(state, target);
+    return stored ? model?.fingerprint === stored.id && !model.isStarter : model?.isStarter;
+  });
   const loading = useApp((state) => state.modelLoading);
   return (
     <li>
@@ -25,7 +35,7 @@ function ModelRow({ stored }: { stored?: StoredModel }): ReactElement {
           name="model"
           checked={inUse === true}
           disabled={loading}
-          onChange={() => chooseModel(stored)}
+          onChange={() => chooseModel(target, stored)}
         />
         <strong>{stored?.title ?? 'Starter'}</strong>
         <span className="quiet small">
@@ -38,7 +48,8 @@ function ModelRow({ stored }: { stored?: StoredModel }): ReactElement {
 }
 
 export function ModelList(): ReactElement {
-  const models = useApp((state) => state.models);
+  const target = useTraining((state) => state.target);
+  const models = useApp((state) => state.models).filter((stored) => stored.target === target);
   return (
     <section aria-label="Models">
       <div className="heading">
@@ -49,9 +60,9 @@ export function ModelList(): ReactElement {
       </div>
       <ul>
         {models.map((stored) => (
-          <ModelRow key={stored.id} stored={stored} />
+          <ModelRow key={stored.id} target={target} stored={stored} />
         ))}
-        <ModelRow />
+        <ModelRow target={target} />
       </ul>
     </section>
   );

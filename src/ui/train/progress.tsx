@@ -1,18 +1,22 @@
 import type { ReactElement } from 'react';
-import { METHOD_TITLES, STAGE_TITLES } from '../../laptool/training/settings';
+import { STAGE_TITLES } from '../../laptool/training/settings';
+import { PHASE_STAGE_TITLES } from '../../protoflow/training/settings';
+import { modelFor } from '../../state/models';
 import { useApp } from '../../state/store';
 import { cancelTraining, discardTraining, resumeTraining, setPaused, startTraining } from '../../state/training';
 import { findRecordings, pickFolder } from '../../state/training-data';
-import { type Run, type TrainingJob, useTraining } from '../../state/training-store';
+import { methodTitleOf, type Run, type TrainingJob, useTraining } from '../../state/training-store';
 import { roughDuration } from '../common/format';
 
 export function StartButton(): ReactElement {
-  const title = useApp((state) => (state.modelLoading ? undefined : state.model?.title));
-  const ready = useTraining(({ preview, interrupted }) => preview && 'outline' in preview && !interrupted);
+  const { target, preview, phasePreview, phaseSettings, interrupted } = useTraining();
+  const title = useApp((state) => (state.modelLoading ? undefined : modelFor(state, target)?.title));
+  const ready = 'outline' in ((target === 'tools' ? preview : phasePreview) ?? {}) && !interrupted;
+  const startsFrom = (target === 'tools' || phaseSettings.method === 'quick') && title;
   return (
     <section>
       <button type="button" className="primary begin" disabled={!ready || title === undefined} onClick={startTraining}>
-        Start training{title && ` from ${title}`}
+        Start training{startsFrom && ` from ${startsFrom}`}
       </button>
     </section>
   );
@@ -22,7 +26,7 @@ export function Running({ run: { stage, done, total, secondsLeft, paused } }: { 
   return (
     <section className="running" aria-label="Training">
       <div className="heading">
-        <strong>{stage ? STAGE_TITLES[stage] : 'Getting ready'}</strong>
+        <strong>{stage ? { ...STAGE_TITLES, ...PHASE_STAGE_TITLES }[stage] : 'Getting ready'}</strong>
         <div className="buttons">
           <button type="button" disabled={!stage} onClick={() => setPaused(!paused)}>
             {paused ? 'Go on' : 'Pause'}
@@ -34,7 +38,7 @@ export function Running({ run: { stage, done, total, secondsLeft, paused } }: { 
       </div>
       <progress value={done} max={total || 1} aria-label="Progress of the training" />
       <p className="quiet">
-        {total > 0 && `${done.toLocaleString()} of ${total.toLocaleString()}. `}
+        {total > 1 && `${done.toLocaleString()} of ${total.toLocaleString()}. `}
         {paused ? 'Paused. ' : secondsLeft !== undefined && `About ${roughDuration(secondsLeft)} left. `}
         You can go on working, or close the page and resume later.
       </p>
@@ -42,14 +46,14 @@ export function Running({ run: { stage, done, total, secondsLeft, paused } }: { 
   );
 }
 
-export function Interrupted({ job: { settings, cases } }: { job: TrainingJob }): ReactElement {
+export function Interrupted({ job }: { job: TrainingJob }): ReactElement {
   const sources = useTraining((state) => state.sources);
   const library = useApp((state) => state.library) ?? [];
-  const away = cases.filter(({ fingerprint }) => !sources.has(fingerprint));
+  const away = job.target === 'tools' ? job.cases.filter(({ fingerprint }) => !sources.has(fingerprint)) : [];
   return (
     <section aria-label="Unfinished training">
       <div className="heading">
-        <strong>{METHOD_TITLES[settings.method]} training was left unfinished</strong>
+        <strong>{methodTitleOf(job)} training was left unfinished</strong>
         <div className="buttons">
           {away.some(({ key, fingerprint }) => key === fingerprint) && (
             <button type="button" onClick={pickFolder}>
@@ -70,7 +74,8 @@ export function Interrupted({ job: { settings, cases } }: { job: TrainingJob }):
         </div>
       </div>
       <p className="quiet">
-        It goes on from its last checkpoint, with the labels as they were: {cases.map(({ title }) => title).join(', ')}.
+        It goes on from its last checkpoint, with the labels as they were:{' '}
+        {job.cases.map(({ title }) => title).join(', ')}.
       </p>
     </section>
   );

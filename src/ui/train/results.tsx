@@ -2,35 +2,20 @@ import type { ReactElement } from 'react';
 import { at } from '../../case/arrays';
 import type { Label } from '../../case/vocabulary';
 import type { Row, Scores } from '../../laptool/training/score';
-import { chooseModel } from '../../state/models';
 import { modelLabels } from '../../state/selectors';
 import { useApp } from '../../state/store';
 import { goToFrame } from '../../state/training';
-import { type Outcome, useTraining } from '../../state/training-store';
+import type { Outcome } from '../../state/training-store';
 import type { Metrics } from '../../tensor/metrics';
 import { BlobImage } from '../common/blob-image';
 import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
-import { Combination, Remarks, SplitNotice } from './parts';
+import { Change, Combination, Remarks, ResultsHeading, SplitNotice } from './parts';
 
 const FIGURES = { exactMatch: 'Exact match', macroF1: 'Macro-F1', microF1: 'Micro-F1', mAP: 'mAP' } as const;
 const FIGURE_NAMES = Object.keys(FIGURES) as (keyof typeof FIGURES)[];
-// A change smaller than this is not coloured as better or worse.
-const NOTABLE = 0.005;
 
 const finalRow = ({ rows }: Scores): Row => at(rows, rows.length - 1);
-const points = (share = Number.NaN): string => (Number.isNaN(share) ? '–' : (100 * share).toFixed(1));
-
-function Change({ from, to }: { from: number | undefined; to: number }): ReactElement {
-  if (Number.isNaN(to) && points(from) === points(to)) return <td className="quiet">–</td>;
-  const gain = to - (from ?? Number.NaN);
-  return (
-    <td>
-      <span className="quiet">{points(from)} → </span>
-      <strong className={gain > NOTABLE ? 'better' : gain < -NOTABLE ? 'worse' : ''}>{points(to)}</strong>
-    </td>
-  );
-}
 
 function Figures({ rows }: { rows: [title: string, old: Metrics | undefined, now: Metrics][] }): ReactElement {
   return (
@@ -130,33 +115,13 @@ function WorstFrames({
 
 export function Results({ outcome }: { outcome: Outcome }): ReactElement {
   const { old, new: now, job, by, remarks } = outcome;
-  const model = useApp(({ models }) => models.find(({ id }) => id === outcome.model.id));
-  const inUse = useApp((state) => state.model?.fingerprint === outcome.model.id);
-  const loading = useApp((state) => state.modelLoading);
   const tools = modelLabels(
     outcome.tools,
     job.cases.flatMap(({ labels }) => labels),
   );
   return (
     <section aria-label="Results">
-      <div className="heading">
-        <h1>
-          {job.oldTitle} → {(model ?? outcome.model).title}
-        </h1>
-        <div className="buttons">
-          <button type="button" onClick={() => useTraining.setState({ outcome: undefined, losses: {} })}>
-            {inUse ? 'Close' : 'Do not switch'}
-          </button>
-          <button
-            type="button"
-            className="primary"
-            disabled={!model || inUse || loading}
-            onClick={() => chooseModel(model)}
-          >
-            {inUse ? 'In use' : 'Use the new model'}
-          </button>
-        </div>
-      </div>
+      <ResultsHeading outcome={outcome} />
       <SplitNotice by={by} />
       <Remarks of={remarks} />
       <Figures

@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect } from 'react';
+import { chooseTarget } from '../../state/commands';
 import { watchLibrary } from '../../state/library';
 import { watchPreview } from '../../state/training-data';
 import { useTraining } from '../../state/training-store';
@@ -6,21 +7,32 @@ import { CasePicker } from './case-picker';
 import { Losses } from './losses';
 import { MethodPicker } from './method-picker';
 import { ModelList } from './model-list';
+import { PhaseMethodPicker } from './phase-setup';
+import { PhasePreview, PhaseResults } from './phase-sheets';
 import { Preview } from './preview';
 import { Interrupted, Running, StartButton } from './progress';
 import { Results } from './results';
 import './train.css';
 
+const TARGETS = { tools: 'Tools (LapTool-Net)', phases: 'Phases (ProtoFlow)' };
+
 export function TrainScreen(): ReactElement {
   useEffect(watchLibrary, []);
   useEffect(watchPreview, []);
-  const { run, interrupted, outcome } = useTraining();
+  const { target, run, interrupted, outcome } = useTraining();
   return (
     <main className="train">
       <aside className="setup">
         <fieldset disabled={run !== undefined}>
+          <section aria-label="What to train" className="targets">
+            {(['tools', 'phases'] as const).map((each) => (
+              <button type="button" key={each} aria-pressed={each === target} onClick={() => chooseTarget(each)}>
+                {TARGETS[each]}
+              </button>
+            ))}
+          </section>
           <CasePicker />
-          <MethodPicker />
+          {target === 'tools' ? <MethodPicker /> : <PhaseMethodPicker />}
           <StartButton />
         </fieldset>
         <ModelList />
@@ -28,9 +40,9 @@ export function TrainScreen(): ReactElement {
       <div className="sheets">
         {interrupted && <Interrupted job={interrupted} />}
         {run && <Running run={run} />}
-        {outcome && <Results outcome={outcome} />}
+        {outcome && (outcome.target === 'tools' ? <Results outcome={outcome} /> : <PhaseResults outcome={outcome} />)}
         <Losses />
-        {!outcome && <Preview />}
+        {!outcome && (target === 'tools' ? <Preview /> : <PhasePreview />)}
       </div>
     </main>
   );
