@@ -65,7 +65,10 @@ async function predictedAndTrue(): Promise<Record<string, Lesson[]>> {
       await lessonIn([`cholect50/per-second/VID${name}.csv`], name),
       await lessonIn([`detector-output/triplets/VID${name}.csv`], name),
     ];
-    return { truth: from19(truth), said: from19({ ...said, words: truth.words, phases: truth.phases }) };
+    return {
+      truth: from19(truth),
+      said: from19({ ...said, words: truth.words, phases: said.scenes.map((_, second) => truth.phases[second]) }),
+    };
   });
   return {
     'Five operations, true triplets': pairs.map(({ truth }) => truth),

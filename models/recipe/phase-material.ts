@@ -13,7 +13,7 @@ export const helpersOf = (coach: Coach = { stepped: () => {} }): Helpers => ({
 
 const weighted = (lessons: Lesson[], weight: number): Lesson[] => lessons.map((lesson) => ({ ...lesson, weight }));
 
-/** Both kinds of graph together, each about half of what is drawn. The tools come as labelled, and as our detector sees them. */
+/** Both kinds of graph together, a quarter of them triplets. The tools come as labelled, and as our detector sees them. */
 export async function jointSplit(): Promise<Split> {
   const detect = await detector();
   const detected = (lessons: Lesson[], smoothed: boolean): Promise<Lesson[]> =>
@@ -21,10 +21,10 @@ export async function jointSplit(): Promise<Split> {
   const [triplets, tools] = [await operationsOf('triplets', 'train'), await operationsOf('tools', 'train')];
   return {
     training: [
-      ...weighted(triplets, 2.5),
+      ...weighted(triplets, 1.5),
       ...weighted(triplets.map(partlyDrawn), 0.5),
-      ...weighted(tools, 0.5),
-      ...weighted(await detected(tools, true), 0.35),
+      ...weighted(tools, 1),
+      ...weighted(await detected(tools, true), 0.5),
       ...weighted(await detected(tools, false), 0.15),
     ],
     validation: [

@@ -7,7 +7,7 @@ import type { Area } from '../case/reading';
 import { CLOSE, CLOSE_NAME } from '../case/scene-graph';
 import { findLabel, nameKey, ofKind, presetWords, wordsOf } from '../case/vocabulary';
 import type { Moment, Reader, Writer } from './model';
-import { boxWithin, checkMoment, rounded, spanJoiner } from './moments';
+import { boxWithin, checkCounts, rounded, spanJoiner } from './moments';
 import { decidedScenes, phaseAt } from './sheet';
 
 const RATE = 30;
@@ -104,7 +104,7 @@ export const readCatSg: Reader<object> = (json) => {
         ...frame.semantic_relations.map(([from, verb, to]) => ({ from: placeOf(from), verb, to: placeOf(to) })),
       ],
     };
-    checkMoment(moment, `Frame ${start}`);
+    checkCounts(moment.nodes.length, moment.edges.length, `Frame ${start}`);
     for (const [key, name] of tools) add(moment, name, !keys.includes(key));
     if (step) add(moment, step, false);
     return moment;

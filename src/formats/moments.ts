@@ -29,8 +29,8 @@ import {
 } from '../case/vocabulary';
 import type { FoundSpan, Moment } from './model';
 
-export function checkMoment({ nodes, edges }: Pick<Moment, 'nodes' | 'edges'>, place: string): void {
-  if (nodes.length > MAX_OBJECTS || edges.length > MAX_OBJECTS ** 2)
+export function checkCounts(objects: number, relations: number, place: string): void {
+  if (objects > MAX_OBJECTS || relations > MAX_OBJECTS ** 2)
     throw new Error(
       `${place} has more than the ${MAX_OBJECTS} objects, or ${MAX_OBJECTS ** 2} relations, that a frame can.`,
     );

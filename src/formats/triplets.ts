@@ -3,7 +3,7 @@ import { CHOLECYSTECTOMY_ANATOMY, CHOLECYSTECTOMY_TOOLS, CHOLECYSTECTOMY_VERBS }
 import type { Area } from '../case/reading';
 import { nameKey } from '../case/vocabulary';
 import type { Found, Moment } from './model';
-import { checkMoment, spanJoiner } from './moments';
+import { checkCounts, spanJoiner } from './moments';
 
 export const BAG = 'SpecimenBag';
 export const INSTRUMENTS: readonly string[] = CHOLECYSTECTOMY_TOOLS.filter((name) => name !== BAG);
@@ -53,7 +53,7 @@ const isNamed = (name?: string): name is string => name !== undefined && !name.s
 /** Each row has an instrument of its own, as two graspers do, unless two have the same box. Targets are shared. */
 function momentOf({ second, triplets }: TripletSecond, tools: readonly string[]): Moment {
   const moment: Moment = { start: second, end: second + 1, nodes: [], edges: [] };
-  checkMoment({ nodes: triplets as never, edges: [] }, `Second ${second}`);
+  checkCounts(triplets.length, triplets.length, `Second ${second}`);
   const nodeOf = (name: string, box: Area | undefined, isShared: boolean): number => {
     const known = moment.nodes.findIndex((node) => isShared && node.name === name && `${node.box}` === `${box}`);
     const kind = tools.some((tool) => nameKey(tool) === nameKey(name)) ? 'tool' : 'anatomy';

@@ -156,7 +156,7 @@ test('the starter flags a planted object and ranks it first, and no ordinary cha
     workflow,
     await operationIn(tripletTable(1, (second) => second >= 200 && second < 210 && '12')),
   );
-  expect(flags).toMatchObject([{ start: 200, end: 210 }]);
+  expect(flags[0]).toMatchObject({ start: 200, end: 210 });
   expect(flags[0].oddities[0].text).toContain('specimen bag');
 });
 

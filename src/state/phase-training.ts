@@ -1,5 +1,4 @@
 /** What ProtoFlow is to learn from. */
-import { proxy } from 'comlink';
 import { at } from '../case/arrays';
 import { lanesOf } from '../case/document';
 import { Proposals } from '../case/proposals';
@@ -7,9 +6,6 @@ import { graphOf } from '../case/scene-graph';
 import { operationOf } from '../case/scenes';
 import type { TitledOperation } from '../formats/label-folder';
 import { loadAnalyses, loadCase } from '../storage/cases';
-import { startTrainingWorker } from '../workers/start';
-import { askForFiles } from './files';
-import { report, runJob } from './notices';
 import { sceneSourceOf } from './selectors';
 import { useApp } from './store';
 import { useTraining } from './training-store';
@@ -47,17 +43,4 @@ export function chosenOperations(): Promise<TitledOperation[]> {
     ...inLibrary.sort().map(libraryOperation),
     ...(labelFolder?.operations.filter(({ key }) => chosen.includes(key)) ?? []),
   ]);
-}
-
-export function pickLabelFolder(): void {
-  askForFiles({ webkitdirectory: true }, (files) =>
-    runJob('Reading the folder', async ({ signal, progressed }) => {
-      const { remote, stop } = startTrainingWorker(report);
-      signal.addEventListener('abort', stop);
-      const entries = files.map((file) => ({ file, path: file.webkitRelativePath }));
-      const { operations, remarks } = await remote.readOperations(entries, proxy(progressed)).finally(stop);
-      const keyed = operations.map((operation, index) => ({ ...operation, key: `labels ${index}` }));
-      useTraining.setState({ labelFolder: { operations: keyed, remarks }, chosen: keyed.map(({ key }) => key) });
-    }),
-  );
 }

@@ -3,6 +3,7 @@ import { proxy } from 'comlink';
 import { at } from '../case/arrays';
 import { lanesOf } from '../case/document';
 import { messageOf } from '../case/errors';
+import type { Entry } from '../formats/data-folder';
 import type { TitledOperation } from '../formats/label-folder';
 import { PRACTICE_SEED } from '../practice/script';
 import { outlineOf } from '../protoflow/training/split';
@@ -10,6 +11,7 @@ import { casesOfRecording, loadCase } from '../storage/cases';
 import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
 import { startTrainingWorker } from '../workers/start';
+import type { TrainingWorker } from '../workers/training.worker';
 import { fetchSample } from './cases';
 import { askForFiles } from './files';
 import { fileOf } from './library';
@@ -89,18 +91,38 @@ export function findRecordings(): void {
   );
 }
 
-export function pickFolder(): void {
+/** Asks for a folder, and has a worker read it. */
+function withFolder(
+  read: (worker: TrainingWorker, entries: Entry<File>[], progressed: (share: number) => void) => Promise<void>,
+): void {
   askForFiles({ webkitdirectory: true }, (files) =>
     runJob('Reading the folder', async ({ signal, progressed }) => {
       const { remote, stop } = startTrainingWorker(report);
       signal.addEventListener('abort', stop);
-      const entries = files.map((file) => ({ file, path: file.webkitRelativePath }));
-      const { cases, remarks } = await remote.openFolder(entries, proxy(progressed)).finally(stop);
-      addSources(cases.map(({ fingerprint: mark, source }): [string, Source] => [mark, source]));
-      const keyed = cases.map(({ source: _, ...labelled }) => ({ ...labelled, key: labelled.fingerprint }));
-      useTraining.setState({ folder: { cases: keyed, remarks }, chosen: keyed.map(({ key }) => key) });
+      await read(
+        remote,
+        files.map((file) => ({ file, path: file.webkitRelativePath })),
+        proxy(progressed),
+      ).finally(stop);
     }),
   );
+}
+
+export function pickFolder(): void {
+  withFolder(async (worker, entries, progressed) => {
+    const { cases, remarks } = await worker.openFolder(entries, progressed);
+    addSources(cases.map(({ fingerprint: mark, source }): [string, Source] => [mark, source]));
+    const keyed = cases.map(({ source: _, ...labelled }) => ({ ...labelled, key: labelled.fingerprint }));
+    useTraining.setState({ folder: { cases: keyed, remarks }, chosen: keyed.map(({ key }) => key) });
+  });
+}
+
+export function pickLabelFolder(): void {
+  withFolder(async (worker, entries, progressed) => {
+    const { operations, remarks } = await worker.readOperations(entries, progressed);
+    const keyed = operations.map((operation, index) => ({ ...operation, key: `labels ${index}` }));
+    useTraining.setState({ labelFolder: { operations: keyed, remarks }, chosen: keyed.map(({ key }) => key) });
+  });
 }
 
 function phasesOutlined(operations: TitledOperation[]): TrainingState['phasePreview'] {

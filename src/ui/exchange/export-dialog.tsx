@@ -50,6 +50,7 @@ export function ExportDialog({ current }: { current: OpenCase }): ReactElement {
                 type="radio"
                 name="format"
                 data-first={name === 'trocar' || undefined}
+                disabled={name === 'images' && current.source.kind === 'none'}
                 checked={name === target}
                 onChange={() => setTarget(name as Target)}
               />

@@ -1,8 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { pickLabelFolder } from '../../state/phase-training';
 import { useApp } from '../../state/store';
-import { findRecordings, pickFolder } from '../../state/training-data';
+import { findRecordings, pickFolder, pickLabelFolder } from '../../state/training-data';
 import { useTraining } from '../../state/training-store';
 import { clockTime } from '../common/format';
 

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { MAX_STEPS } from '../../laptool/training/settings';
 import { MAX_WINDOW } from '../../protoflow/inputs';
 import {
+  DEFAULT_PHASE_SETTINGS,
   MAX_SIZE,
   PHASE_METHOD_TITLES,
   PHASE_METHODS,
@@ -13,7 +14,7 @@ import { MethodChoice, NumberField } from './parts';
 
 const ABOUT: Record<PhaseMethod, string> = {
   quick: 'Seconds. The prototypes in use move towards your cases. One case will do.',
-  full: 'A minute or two. A new network, for any procedure, from one case up.',
+  full: 'Under a minute. A new network, for any procedure, from one case up.',
   paper: "ProtoFlow's own sizes and 100 epochs. It takes days with no graphics card.",
 };
 
@@ -62,7 +63,7 @@ export function PhaseMethodPicker(): ReactElement {
             min={1}
             max={MAX_WINDOW}
             value={settings.window}
-            change={(window = 30) => set({ window })}
+            change={(window = DEFAULT_PHASE_SETTINGS.window) => set({ window })}
           />
           <NumberField
             title="Hidden size"
