@@ -27,7 +27,13 @@ function watch(page) {
       const named = [...element.querySelectorAll('.tool-name:not([hidden])')].map(
         (name) => name.textContent.split(',')[0],
       );
-      seen.push({ ...element.dataset, named, provisional: !document.querySelector('.badge').hidden });
+      seen.push({
+        ...element.dataset,
+        named,
+        provisional: [...document.querySelectorAll('.badges .badge')].some(
+          (badge) => badge.textContent === 'Provisional' && !badge.hidden,
+        ),
+      });
     }).observe(element, { attributes: true });
     return seen;
   });
@@ -94,13 +100,13 @@ test('the timeline fills in the background, and can be stopped and resumed', asy
   await expect(app.locator('.compute')).toContainText('idle');
   await app.getByRole('button', { name: 'Resume' }).click();
   await expect(app.getByText('Whole case analysed')).toBeVisible({ timeout: 120_000 });
-  // How bright each lane's hatching is, eight seconds in.
+  // How bright each tool's hatching is, eight seconds in. The phase lane is above them.
   const lanes = await app.locator('.track canvas').evaluate((canvas) =>
     [0, 1, 2, 3, 4, 5, 6].map((lane) =>
       Math.max(
         ...canvas
           .getContext('2d')
-          .getImageData((canvas.width * 8) / 60, 26 + 20 * lane, 12, 1)
+          .getImageData((canvas.width * 8) / 60, 46 + 20 * lane, 12, 1)
           .data.filter((_, byte) => byte % 4 === 1),
       ),
     ),
@@ -127,7 +133,7 @@ test('playback outruns a slow model, marks it provisional, and draws no stale ma
   const unmapped = seen.filter(({ mapFrame }) => mapFrame === '');
   expect(unmapped.flatMap(({ named }) => named)).toEqual([]);
   expect(unmapped.some(({ provisional }) => provisional)).toBe(true);
-  await expect(app.getByText('Provisional')).toBeHidden();
+  await expect(app.locator('.badges').getByText('Provisional')).toBeHidden();
 });
 
 test('a lost GPU hands over to wasm, with the same results @webgpu', async ({ app }) => {

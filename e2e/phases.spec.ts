@@ -142,6 +142,7 @@ test('a graph file opens alone; its chapters, flag, prototypes and map all lead 
 
   // Accepting on the phase lane takes the chapters.
   await press(page, 'a', 'ArrowUp', 'End', 'Shift+Enter');
+  await expect(page.getByText('The phases are accepted')).toBeVisible();
   await saved(page);
   await page.reload();
   await expect(region(page, 'Distances')).toBeVisible();
@@ -254,7 +255,7 @@ test('trocar phases numbers seconds as the file does, ignores its phases, and na
 test('trocar train-phases makes a model that evaluate-phases and phases use', async ({ backend: _ }, info) => {
   const folder = await folderOf(info.outputPath('eyes'), { 'a.json': cataractFile(1), 'b.json': cataractFile(2) });
   const model = info.outputPath('eyes.safetensors');
-  const trained = await trocar('train-phases', folder, '--out', model, '--steps', '60', '--window', '3', '--no-memory');
+  const trained = await trocar('train-phases', folder, '--out', model, '--window', '3', '--no-memory');
   expect(trained.lines[0].new.online.accuracy).toBeGreaterThan(0.85);
   expect(
     (await trocar('evaluate-phases', folder, '--model', model)).lines[0].offline.phases.Incision.recall,

@@ -220,7 +220,7 @@ test('full training lowers the loss and changes the CNN @both', async ({ app, ba
 test('trocar train and trocar evaluate do the same from a folder', async () => {
   const folder = await folderIn(test.info());
   const out = test.info().outputPath('new.safetensors');
-  const trained = await trocar('train', folder, '--out', out, '--steps', '60');
+  const trained = await trocar('train', folder, '--out', out);
   expect(trained.stderr).toContain('flatters');
   expect([trained.lines[0].old, trained.lines[0].new].map(({ rows }) => rows.at(-1).tools.Stapler.recall)).toEqual([
     0, 1,

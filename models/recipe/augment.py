@@ -54,7 +54,7 @@ def made_up_window(example: Example, rng: np.random.Generator) -> list[NDArray]:
     for step in range(-2, WINDOW_LENGTH - 2):
         pixels = random_camera(framed(example, framing + step * drift), np.random.default_rng(camera))
         if rng.random() < 0.15:
-            pixels = cv2.blur(pixels, tuple(rng.permutation([rng.integers(5, 16), 1]).tolist()))
+            pixels = cv2.blur(pixels, tuple(rng.permutation([int(rng.integers(5, 16)), 1]).tolist()))
         if rng.random() < 0.15:
             veil = cv2.resize(rng.uniform(-0.5, 0.9, (3, 3)), (SIZE, SIZE)).clip(0)[:, :, None]
             pixels = (pixels * (1 - veil) + veil * rng.uniform(0, 200)).astype(np.uint8)

@@ -48,7 +48,8 @@ def tool_free_crop(example: Example, rng: Generator) -> Example | None:
         width, height = (rng.uniform(0.45, 0.8, 2) * KEPT_SIZE).astype(int)
         x, y = rng.integers(KEPT_SIZE - width), rng.integers(KEPT_SIZE - height)
         if places is not None and not places[y : y + height, x : x + width].any():
-            pixels = np.array(cv2.resize(example.pixels[y : y + height, x : x + width], (KEPT_SIZE, KEPT_SIZE)))
+            crop = example.pixels[y : y + height, x : x + width]
+            pixels = np.array(cv2.resize(crop, (KEPT_SIZE, KEPT_SIZE)), np.uint8)
             if rng.random() < 0.6:
                 lens = np.zeros((KEPT_SIZE, KEPT_SIZE), np.uint8)
                 cv2.ellipse(

@@ -38,8 +38,8 @@ export function newDocument(
     terms,
     sets: [{ id: FIRST_SET, name: 'My labels', blind: false }],
     notes: [],
-    lanes: {},
     ...NO_GRAPH,
+    lanes: {},
   };
 }
 

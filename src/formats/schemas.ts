@@ -75,13 +75,13 @@ export const documentSchema = z
       .array(labelSchema.extend({ kind: z.enum(['anatomy', 'verb']) }))
       .max(2 * MAX_LABELS)
       .default([]),
+    sets: z.array(z.object({ id, name: z.string(), blind: z.boolean() })).min(1),
+    notes: z.array(z.object({ id: z.string(), start: frame, end: frame, text: z.string() })),
     objects: z.array(z.object({ id, set: id, label: id, start: frame, end: frame, stated: z.boolean() })).default([]),
     relations: z.array(z.object({ id, from: id, verb: z.string(), to: id, start: frame, end: frame })).default([]),
     keyFrames: z
       .array(z.object({ object: id, frame, left: share, top: share, right: share, bottom: share }))
       .default([]),
-    sets: z.array(z.object({ id, name: z.string(), blind: z.boolean() })).min(1),
-    notes: z.array(z.object({ id: z.string(), start: frame, end: frame, text: z.string() })),
     lanes: z.record(
       z.string(),
       z.array(z.object({ start: frame, end: frame, value: z.string(), origin: z.enum(ORIGINS) })),

@@ -1,7 +1,7 @@
 /** The model that a training starts from. */
 import seedrandom from 'seedrandom';
 import { at } from '../../case/arrays';
-import { matrixOf, randomMatrix, vectorOf } from '../../tensor/dense';
+import { matrixOf, randomMatrix, splitRows, vectorOf } from '../../tensor/dense';
 import { newGru } from '../../tensor/gru';
 import type { StoredTensor } from '../../tensor/safetensors';
 import { named, withPrefix } from '../../tensor/weights';
@@ -46,6 +46,18 @@ function grown(
   ];
 }
 
+/** A known combination with a new tool starts from what FC2 has learned of that combination, so that the two compete fairly. */
+function inherit(tensors: ModelFile['tensors'], superclasses: Superclasses, old: ModelFile['description']): void {
+  const [weights, { values: biases }] = [splitRows(named(tensors, 'fc2.weight')), named(tensors, 'fc2.bias')];
+  for (const [row, members] of superclasses.entries()) {
+    const known = members.filter((tool) => tool < old.tools.length);
+    const parent = old.superclasses.findIndex((each) => `${each}` === `${known}`);
+    if (parent < 0 || parent === row) continue;
+    at(weights, row).set(at(weights, parent).subarray(0, old.tools.length));
+    biases[row] = at(biases, parent) - (SHARPNESS / 2) * (members.length - known.length);
+  }
+}
+
 /** `base` with room for `tools` and `found` superclasses. If its head is kept, its own tools must come first. */
 export function startModel(
   base: ModelFile,
@@ -87,5 +99,6 @@ export function startModel(
     if (name.startsWith('fc1') || settings.network.endsWith('lp')) tensors.set(name, tensor);
     else tensors.delete(name);
   }
+  if (kept && base.tensors.has('fc2.bias') && tensors.has('fc2.bias')) inherit(tensors, superclasses, base.description);
   return { description: { ...base.description, tools, superclasses }, tensors };
 }
