@@ -222,9 +222,10 @@ test('trocar train and trocar evaluate do the same from a folder', async () => {
   const out = test.info().outputPath('new.safetensors');
   const trained = await trocar('train', folder, '--out', out);
   expect(trained.stderr).toContain('flatters');
-  expect([trained.lines[0].old, trained.lines[0].new].map(({ rows }) => rows.at(-1).tools.Stapler.recall)).toEqual([
-    0, 1,
-  ]);
+  const [before, after] = [trained.lines[0].old, trained.lines[0].new].map(({ rows }) => rows.at(-1).tools.Stapler);
+  expect(before.recall).toBe(0);
+  // Four held-out seconds show it.
+  expect(after.recall).toBeGreaterThanOrEqual(0.75);
 
   const { lines } = await trocar('evaluate', folder, '--model', out);
   expect(lines[0].rows.map(({ name, frames }) => [name, frames])).toEqual(

@@ -10,7 +10,8 @@ import { printTable, spread } from '../report';
 import { trocar } from '../trocar';
 
 const RUNS = 5;
-const EDITS = ['hook coag liver', 'irrigator aspirate fluid', 'grasper retract omentum', 'scissors cut adhesion'];
+// Rare ones, since adding what is there already changes nothing.
+const EDITS = ['hook cut peritoneum', 'irrigator retract omentum', 'bipolar grasp liver', 'scissors cut liver'];
 
 function secondsFor(work: () => unknown): number {
   const started = performance.now();

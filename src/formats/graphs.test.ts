@@ -53,6 +53,7 @@ test.each(
 
 test.each([
   [`${CLEAN}5,2,100`, 'Line 5: "100" is not a triplet number'],
+  ['second,phase\n0,0\n1,0', 'has no Triplets column'],
   [`${CLEAN}4,2,7`, 'second 4 is on line 4 too'],
   [`${CLEAN}4.5,2,7`, '"4.5" is not a whole second'],
   [`${CLEAN}5,2,${'7 '.repeat(101)}`, 'more than the 100 objects'],

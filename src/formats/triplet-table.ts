@@ -23,6 +23,14 @@ function tripletsIn({ line }: Row, cells: string[]): Triplet[] {
 /** A row a second, with CholecT50's triplets by number, and perhaps its phase. */
 export const readTripletTable: Reader<string> = (text) => {
   const table = findTable(text, (row) => columnOf(row, SECOND) >= 0 && columnOf(row, LISTS) >= 0);
+  // Its rows would otherwise pass for those of a Cholec80 table with no header, whose numbers are frames.
+  if (
+    !table &&
+    findTable(text, (row) => row.cells.length === 2 && columnOf(row, SECOND) >= 0 && columnOf(row, ['phase']) >= 0)
+  )
+    throw new Error(
+      'It counts in seconds, and has no Triplets column. A table of phases alone needs Frame, or Start and End.',
+    );
   if (!table) return undefined;
   const header = at(table.rows, 0);
   const [secondColumn, listColumn, phaseColumn] = [

@@ -49,7 +49,8 @@ export function MethodPicker(): ReactElement {
       ))}
       {settings.method !== 'quick' && !hasGpu && (
         <p className="warning small">
-          With no graphics card, this takes {settings.method === 'full' ? 'about an hour' : 'days'}.
+          With no graphics card, this takes{' '}
+          {settings.method === 'full' ? 'a quarter of an hour to several hours' : 'days'}.
         </p>
       )}
       <details>
