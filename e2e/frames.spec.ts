@@ -37,3 +37,26 @@ for (const [names, numbers] of Object.entries(CLIPS)) {
     expect(largestGap(colour, [200, 40, 40])).toBeLessThan(6);
   });
 }
+
+for (const name of ['plain.mp4', 'late-start.m2ts', 'open-gop.mp4']) {
+  test(`packets of ${name} that no expected frame needs go undecoded, and other frames stay exact`, async ({
+    harness: page,
+  }) => {
+    await page.setInputFiles('input', fixture(name));
+    const read = (frames) =>
+      page.evaluate(async (wanted) => {
+        let packets = 0;
+        const { decode } = VideoDecoder.prototype;
+        VideoDecoder.prototype.decode = function (chunk) {
+          packets++;
+          decode.call(this, chunk);
+        };
+        return { drawn: (await harness.spelled(harness.files(), wanted, 5)).drawn, packets };
+      }, frames);
+    const fifths = ALL.filter((frame) => frame % 5 === 0);
+    const { drawn, packets } = await read(fifths);
+    expect(drawn).toEqual(fifths);
+    expect(packets).toBeLessThan(65);
+    expect((await read(ALL)).drawn).toEqual(ALL);
+  });
+}

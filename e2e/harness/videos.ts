@@ -7,9 +7,9 @@ const numberIn = (isBright) =>
   [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, cell) => sum + (Number(isBright(cell)) << cell), 0);
 
 /** The number that each of these frames spells, as drawn and as the network is fed it, and the colour below it. */
-export async function spelled(files, frames) {
+export async function spelled(files, frames, expectsEvery = 1) {
   const recording = await openRecording({ kind: 'videos', files });
-  const reader = recording.reader();
+  const reader = recording.reader((frame) => frame % expectsEvery === 0);
   const pen = new OffscreenCanvas(8, 8).getContext('2d', { willReadFrequently: true });
   const { width, height, table } = recording;
   const result = { width, height, count: table.times.length, drawn: [], sampled: [], colour: [] };

@@ -47,7 +47,7 @@ export async function readAll(
     phase: phases[secondOf(table, line.frame)],
   });
 
-  const sequence = new Sequence(recording, new Grid(table));
+  const sequence = new Sequence(recording, new Grid(table), wanted);
   const live = new LiveSmoother((index) => steps[index]);
   try {
     const frames = [...new Set([...wanted, ...seconds])].sort((a, b) => a - b);

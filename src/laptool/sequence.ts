@@ -32,8 +32,9 @@ export class Sequence {
   constructor(
     recording: Recording,
     private readonly grid: Grid,
+    offGrid?: ReadonlySet<number>,
   ) {
-    this.reader = recording.reader();
+    this.reader = recording.reader((frame) => grid.has(frame) || Boolean(offGrid?.has(frame)));
   }
 
   async read(network: Network, frame: number, options: ReadOptions = {}): Promise<FrameReading> {

@@ -1,8 +1,9 @@
 import type { EncodedPacket, EncodedPacketSink } from 'mediabunny';
 import { at, countWhile } from '../case/arrays';
+import { isDroppable } from './droppable';
 import type { PacketIndex } from './packet-index';
 import type { Orientation, Picture } from './picture';
-import type { FrameReader } from './recording';
+import type { Expected, FrameReader } from './recording';
 
 // Enough to keep the decoder busy, and few enough that a hardware decoder's small pool of frames lasts.
 const PACKETS_AHEAD = 3;
@@ -12,6 +13,7 @@ export interface Track {
   index: PacketIndex;
   config: VideoDecoderConfig;
   orientation: Orientation;
+  expected?: Expected;
 }
 
 /** One pass of a decoder, forwards from a key frame. */
@@ -21,6 +23,8 @@ class Run {
   /** How many of the track's packets lie behind it. */
   position: number;
   failure: unknown;
+  /** Frames after `wanted` that were left undecoded. */
+  readonly skipped = new Set<number>();
   private readonly decoder: VideoDecoder;
   private readonly ready = new Map<number, VideoFrame>();
   private readonly firstFrame: number;
@@ -73,7 +77,7 @@ class Run {
   private async feed(packet: EncodedPacket): Promise<void> {
     const frame = at(this.track.index.frameOfPacket, this.position++);
     // An open group's leading frames lean on the group before, which this run has not decoded.
-    if (frame >= this.firstFrame) {
+    if (frame >= this.firstFrame && !this.skips(frame, packet)) {
       // The frame's number rides in its timestamp, safe from rounding and from repeated times.
       this.decoder.decode(
         new EncodedVideoChunk({
@@ -86,6 +90,15 @@ class Run {
     this.next = await this.track.packets.getNextPacket(packet);
   }
 
+  private skips(frame: number, { data }: EncodedPacket): boolean {
+    const { index, config, expected } = this.track;
+    const unwanted = frame < this.wanted || (frame > this.wanted && expected?.(frame) === false);
+    // Without reordering data pictures are counted, so each must come out.
+    const skips = unwanted && index.reordered && isDroppable(data, config);
+    if (skips && frame > this.wanted) this.skipped.add(frame);
+    return skips;
+  }
+
   private receive(pixels: VideoFrame): void {
     // A file can lack its reordering data. Pictures still come out in the right order, so then they are counted.
     this.newest = this.track.index.reordered ? this.firstFrame + pixels.timestamp : this.newest + 1;
@@ -96,6 +109,7 @@ class Run {
 
   private dropBefore(frame: number): void {
     this.wanted = frame;
+    for (const skipped of this.skipped) if (skipped < frame) this.skipped.delete(skipped);
     for (const [held, pixels] of this.ready) {
       if (held >= frame) continue;
       pixels.close();
@@ -115,7 +129,8 @@ export class TrackReader implements FrameReader {
     try {
       const key = this.keyFor(frame);
       const { run } = this;
-      const carriesOn = run && !run.failure && frame >= run.wanted && key.packet <= run.position + PACKETS_AHEAD;
+      const canGive = run && !run.failure && frame >= run.wanted && !run.skipped.has(frame);
+      const carriesOn = canGive && key.packet <= run.position + PACKETS_AHEAD;
       const pixels = await (carriesOn ? run : await this.restart(key)).take(frame);
       return { pixels, orientation: this.track.orientation };
     } catch (cause) {

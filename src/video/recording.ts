@@ -29,8 +29,11 @@ export interface FrameReader {
   close(): void;
 }
 
+/** Whether a frame is likely to be read. The others may go undecoded, and are then slow to read, but still exact. */
+export type Expected = (frame: number) => boolean;
+
 export interface Recording extends RecordingInfo {
-  reader(): FrameReader;
+  reader(expected?: Expected): FrameReader;
   close(): void;
 }
 

@@ -76,7 +76,7 @@ async function describe(file: File, input: Input, known?: PacketIndex): Promise<
     height: await track.getDisplayHeight(),
     codec: codec === 'avc' ? 'h264' : codec,
     soundStart: (await input.getPrimaryAudioTrack()) ? index.start : undefined,
-    reader: () => new TrackReader({ packets, index, config, orientation }),
+    reader: (expected) => new TrackReader({ packets, index, config, orientation, expected }),
     close: () => input.dispose(),
   };
 }
