@@ -1,5 +1,6 @@
 import { at, countWhile } from '../case/arrays';
 import { joinTables } from '../case/frame-table';
+import { fitted } from './fit';
 import type { Expected, FrameReader, Recording } from './recording';
 
 /** Recordings end to end, at the size of the first. */
@@ -12,22 +13,25 @@ export function joinRecordings(parts: readonly Recording[]): Recording {
   const reader = (expected?: Expected): FrameReader => {
     // One decoder at a time, however many parts there are.
     let open: { part: number; reader: FrameReader } | undefined;
-    const locate = (frame: number): [FrameReader, start: number] => {
-      const part = countWhile(starts, (start) => start <= frame) - 1;
-      if (open?.part !== part) {
-        open?.reader.close();
-        open = { part, reader: at(parts, part).reader(expected && ((frame) => expected(at(starts, part) + frame))) };
-      }
-      return [open.reader, at(starts, part)];
-    };
+    const partOf = (frame: number): number => countWhile(starts, (start) => start <= frame) - 1;
+    const readerOf = (part: number): FrameReader =>
+      at(parts, part).reader(expected && ((frame) => expected(at(starts, part) + frame)));
     return {
-      read(frame) {
-        const [part, start] = locate(frame);
-        return part.read(frame - start);
+      async read(frame) {
+        const part = partOf(frame);
+        const start = at(starts, part);
+        if (open?.part !== part) {
+          open?.reader.close();
+          open = { part, reader: readerOf(part) };
+        }
+        const picture = fitted(await open.reader.read(frame - start), at(parts, part), first);
+        const { damage } = picture;
+        return damage ? { ...picture, damage: { start: start + damage.start, end: start + damage.end } } : picture;
       },
       entryPoint(frame) {
-        const [part, start] = locate(frame);
-        return start + part.entryPoint(frame - start);
+        const part = partOf(frame);
+        // A reader costs nothing until it reads, and the open one may be in the middle of that.
+        return at(starts, part) + readerOf(part).entryPoint(frame - at(starts, part));
       },
       close: () => open?.reader.close(),
     };
@@ -38,7 +42,7 @@ export function joinRecordings(parts: readonly Recording[]): Recording {
   return {
     ...first,
     table: joinTables(parts.map((part) => part.table)),
-    index: undefined,
+    partFrames: parts.map((part) => part.table.times.length),
     soundStart: undefined,
     reader,
     close,

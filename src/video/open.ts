@@ -5,8 +5,16 @@ import { PRACTICE } from '../practice/script';
 import { openImages } from './images';
 import { joinRecordings } from './join';
 import { type Picture, stillPicture } from './picture';
-import { independentReader, type Recording, type Source } from './recording';
-import { openVideoFile } from './video-file';
+import {
+  type Expected,
+  type FrameReader,
+  independentReader,
+  type Opening,
+  type Recording,
+  type Source,
+} from './recording';
+import type { SourceIndex } from './source-index';
+import { openVideoFile, type VideoFile } from './video-file';
 
 /** A recording whose frames are painted, and not decoded. */
 function openPainted(
@@ -28,14 +36,40 @@ function blank(): CanvasImageSource {
   return pen.canvas;
 }
 
-export async function openRecording(source: Source): Promise<Recording> {
+async function openVideos(
+  files: File[],
+  known: Partial<SourceIndex> | undefined,
+  opening: Opening,
+): Promise<Recording> {
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  const parts: VideoFile[] = [];
+  let done = 0;
+  try {
+    for (const [part, file] of files.entries()) {
+      const progressed = (share: number): unknown => opening.progressed?.((done + share * file.size) / bytes);
+      parts.push(await openVideoFile(file, known?.parts?.[part], { ...opening, progressed }));
+      done += file.size;
+    }
+  } catch (error) {
+    for (const part of parts) part.close();
+    throw error;
+  }
+  const index = {
+    ...(parts[0] as VideoFile).packets,
+    id: crypto.randomUUID(),
+    parts: parts.map((part) => part.packets),
+    damaged: [],
+    ...known,
+  };
+  return { ...joinRecordings(parts), index };
+}
+
+async function openSource(source: Source, opening: Opening): Promise<Recording> {
   switch (source.kind) {
     case 'videos':
-      return joinRecordings(
-        await Promise.all(source.files.map((file, part) => openVideoFile(file, part === 0 ? source.index : undefined))),
-      );
+      return openVideos(source.files, source.index, opening);
     case 'images':
-      return openImages(source.files, source.rate);
+      return openImages(source.files, source.rate, source.table);
     case 'practice':
       return openPainted(
         { table: steadyTable(PRACTICE.frames, PRACTICE.rate), width: PRACTICE.width, height: PRACTICE.height },
@@ -44,4 +78,21 @@ export async function openRecording(source: Source): Promise<Recording> {
     case 'none':
       return openPainted(source, blank);
   }
+}
+
+export async function openRecording(source: Source, opening: Opening = {}): Promise<Recording> {
+  const recording = await openSource(source, opening);
+  const reader = (expected?: Expected): FrameReader => {
+    const inner = recording.reader(expected);
+    return {
+      async read(frame) {
+        const picture = await inner.read(frame);
+        if (picture.damage) await opening.damaged?.(picture.damage, recording.index?.id);
+        return picture;
+      },
+      entryPoint: (frame) => inner.entryPoint(frame),
+      close: () => inner.close(),
+    };
+  };
+  return { ...recording, reader };
 }

@@ -1,3 +1,5 @@
+import type { Interval } from '../case/intervals';
+
 /** How stored pixels become the displayed picture: swap the axes, then mirror. */
 export interface Orientation {
   transpose: boolean;
@@ -9,6 +11,8 @@ export interface Orientation {
 export interface Picture {
   pixels: VideoFrame;
   orientation: Orientation;
+  /** If the frame has no picture, the damaged stretch that it lies in. `pixels` are then black. */
+  damage?: Interval;
 }
 
 export const UPRIGHT: Orientation = { transpose: false, mirrorX: false, mirrorY: false };
@@ -26,17 +30,25 @@ export function stillPicture(image: CanvasImageSource): Picture {
   return { pixels: new VideoFrame(image, { timestamp: 0 }), orientation: UPRIGHT };
 }
 
-/** Fills the whole canvas with the picture as it is meant to be seen. */
-export function drawPicture(pen: OffscreenCanvasRenderingContext2D, { pixels, orientation }: Picture): void {
-  const { width, height } = pen.canvas;
+export function missingPicture(damage: Interval): Picture {
+  const black = { format: 'RGBX', codedWidth: 16, codedHeight: 16, timestamp: 0 } as const;
+  return { pixels: new VideoFrame(new Uint8Array(16 * 16 * 4), black), orientation: UPRIGHT, damage };
+}
+
+/** Fills the whole canvas, or a place on it, with the picture as it is meant to be seen. */
+export function drawPicture(
+  pen: OffscreenCanvasRenderingContext2D,
+  { pixels, orientation }: Picture,
+  { x, y, width, height } = { x: 0, y: 0, width: pen.canvas.width, height: pen.canvas.height },
+): void {
   const { transpose, mirrorX, mirrorY } = orientation;
   pen.setTransform(
     mirrorX ? -width : width,
     0,
     0,
     mirrorY ? -height : height,
-    mirrorX ? width : 0,
-    mirrorY ? height : 0,
+    mirrorX ? x + width : x,
+    mirrorY ? y + height : y,
   );
   if (transpose) pen.transform(0, 1, 1, 0, 0, 0);
   pen.drawImage(pixels, 0, 0, 1, 1);

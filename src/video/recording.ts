@@ -1,11 +1,12 @@
 import type { FrameTable } from '../case/frame-table';
-import type { PacketIndex } from './packet-index';
+import type { Interval } from '../case/intervals';
 import type { Picture } from './picture';
+import type { SourceIndex } from './source-index';
 
 /** Where a case's frames come from. It is plain data, so each worker can open it for itself. */
 export type Source =
-  | { kind: 'videos'; files: File[]; index?: PacketIndex }
-  | { kind: 'images'; files: File[]; rate: number }
+  | { kind: 'videos'; files: File[]; index?: Partial<SourceIndex> }
+  | { kind: 'images'; files: File[]; rate: number; table?: FrameTable }
   | { kind: 'practice'; seed: number }
   | { kind: 'none'; table: FrameTable; width: number; height: number };
 
@@ -15,11 +16,24 @@ export interface RecordingInfo {
   width: number;
   height: number;
   codec: string;
-  /** A single file's. Put in its `Source`, it spares the next opening a pass over every packet. */
-  index?: PacketIndex;
+  /** Of several files, how many frames each has. */
+  partFrames?: number[];
+  /** Put in the `Source`, it spares the next opening a pass over every packet. */
+  index?: SourceIndex;
   /** Where frame 0 lies on the file's own clock, if the file has sound. */
   soundStart?: number;
 }
+
+export interface RecordingEvents {
+  /** How much of the opening is done. */
+  progressed(share: number): unknown;
+  /** A picture to look at, if opening takes a while. */
+  previewed(image: Blob): unknown;
+  /** A reader has met a stretch without pictures. The read waits for this. */
+  damaged(span: Interval, indexId?: string): unknown;
+}
+
+export type Opening = Partial<RecordingEvents> & { signal?: AbortSignal };
 
 /** Reads any frame, and rising ones fastest. One read at a time. */
 export interface FrameReader {
@@ -43,6 +57,6 @@ export function independentReader(read: (frame: number) => Promise<Picture>): Fr
 }
 
 /** The part of a recording that can be sent between threads. */
-export function infoOf({ table, width, height, codec, index, soundStart }: Recording): RecordingInfo {
-  return { table, width, height, codec, index, soundStart };
+export function infoOf({ table, width, height, codec, partFrames, index, soundStart }: Recording): RecordingInfo {
+  return { table, width, height, codec, partFrames, index, soundStart };
 }

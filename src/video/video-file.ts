@@ -15,7 +15,9 @@ import { isCutOffMatroska, isCutOffMp4 } from './cut-off';
 import { decodesOutOfOrder, TrackReader } from './decoder';
 import { indexPackets, type PacketFacts, type PacketIndex } from './packet-index';
 import { orientationOf } from './picture';
-import type { Recording } from './recording';
+import type { Opening, Recording } from './recording';
+
+export type VideoFile = Recording & { packets: PacketIndex };
 
 const CUT_OFF = 'is cut off: the recording or the copy did not finish. Copy it again from the recorder.';
 
@@ -57,7 +59,7 @@ async function scan(packets: EncodedPacketSink, config: VideoDecoderConfig): Pro
   return index;
 }
 
-async function describe(file: File, input: Input, known?: PacketIndex): Promise<Recording> {
+async function describe(file: File, input: Input, known?: PacketIndex): Promise<VideoFile> {
   const track = await videoTrack(file, input);
   const codec = await track.getCodec();
   const config = await track.getDecoderConfig();
@@ -71,7 +73,7 @@ async function describe(file: File, input: Input, known?: PacketIndex): Promise<
   const orientation = orientationOf(await track.getRotation(), await track.getFlip());
   return {
     table: index.table,
-    index,
+    packets: index,
     width: await track.getDisplayWidth(),
     height: await track.getDisplayHeight(),
     codec: codec === 'avc' ? 'h264' : codec,
@@ -82,7 +84,7 @@ async function describe(file: File, input: Input, known?: PacketIndex): Promise<
 }
 
 /** Reads the file's index now, unless it is `known`, and its pictures from disk as they are asked for. */
-export async function openVideoFile(file: File, known?: PacketIndex): Promise<Recording> {
+export async function openVideoFile(file: File, known: PacketIndex | undefined, _: Opening): Promise<VideoFile> {
   // Playlist formats are left out: they would fetch other addresses.
   const input = new Input({ source: new BlobSource(file), formats: [MP4, QTFF, MATROSKA, WEBM, MPEG_TS] });
   try {

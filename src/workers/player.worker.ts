@@ -4,26 +4,31 @@ import type { HeatStyle } from '../player/heat';
 import { Player, type PlayerEvents } from '../player/player';
 import type { Analyst } from '../player/readings';
 import { openRecording } from '../video/open';
-import { infoOf, type RecordingInfo, type Source } from '../video/recording';
+import { infoOf, type RecordingEvents, type RecordingInfo, type Source } from '../video/recording';
 import { snapshot } from '../video/snapshot';
 
 let player: Player | undefined;
 let analyst: Analyst | undefined;
-let opening = 0;
+let opening: AbortController | undefined;
 let canvas: OffscreenCanvas | undefined;
 
 const api = {
   /** If `source` cannot be opened, or is given up, the recording before it stays. */
-  async open(source: Source, events: PlayerEvents): Promise<RecordingInfo | undefined> {
-    const turn = ++opening;
-    const recording = await openRecording(source);
-    if (turn !== opening) return void recording.close();
+  async open(source: Source, events: PlayerEvents, news?: RecordingEvents): Promise<RecordingInfo | undefined> {
+    api.giveUpOpening();
+    opening = new AbortController();
+    const { signal } = opening;
+    const told = news && { progressed: news.progressed, previewed: news.previewed, damaged: news.damaged };
+    const recording = await openRecording(source, { ...told, signal }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+    if (!recording || signal.aborted) return void recording?.close();
     api.close();
     player = new Player(recording, events);
     return infoOf(recording);
   },
 
-  giveUpOpening: (): void => void opening++,
+  giveUpOpening: (): void => opening?.abort(),
 
   close(): void {
     player?.close();
