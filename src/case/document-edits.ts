@@ -1,6 +1,16 @@
-/** Changes to a case's vocabulary, label sets and notes. */
-import { type CaseDocument, type LabelSet, laneKey, laneOf, type Note, withLane } from './document';
-import { byStart } from './intervals';
+/** Changes to a case's vocabulary, label sets, notes and masks. */
+import {
+  type CaseDocument,
+  type LabelSet,
+  laneKey,
+  laneOf,
+  type Mask,
+  type Note,
+  OUTSIDE_KEY,
+  withLane,
+} from './document';
+import { byStart, outside, over } from './intervals';
+import { OUTSIDE_LANE, present, runsOf } from './lanes';
 import { withoutObjects } from './scene-edits';
 import {
   checkName,
@@ -78,10 +88,14 @@ export function adoptPreset(document: CaseDocument, preset: Vocabulary): CaseDoc
     .reduce((changed, { kind, name }) => addLabel(changed, kind, name), withWords(document, kept));
 }
 
+function put<Item extends { id: string }>(items: readonly Item[], item: Item): Item[] {
+  const index = items.findIndex(({ id }) => id === item.id);
+  return index < 0 ? [...items, item] : items.with(index, item);
+}
+
 /** Adds a set, or replaces the one with its id. */
 export function putSet(document: CaseDocument, set: LabelSet): CaseDocument {
-  const index = document.sets.findIndex(({ id }) => id === set.id);
-  return { ...document, sets: index < 0 ? [...document.sets, set] : document.sets.with(index, set) };
+  return { ...document, sets: put(document.sets, set) };
 }
 
 export function removeSet(document: CaseDocument, id: string): CaseDocument {
@@ -98,4 +112,21 @@ export function putNote(document: CaseDocument, note: Note): CaseDocument {
     ...document,
     notes: note.text.trim() ? [...others, { ...note, text: note.text.trim() }].sort(byStart) : others,
   };
+}
+
+/** Adds a mask, or replaces the one with its id. */
+export function putMask(document: CaseDocument, mask: Mask): CaseDocument {
+  return { ...document, masks: put(document.masks, mask) };
+}
+
+export function removeMask(document: CaseDocument, id: string): CaseDocument {
+  return { ...document, masks: document.masks.filter((mask) => mask.id !== id) };
+}
+
+/** Hides all that another copy of the case hides, and uncovers nothing. */
+export function hidingAlso(document: CaseDocument, other: CaseDocument): CaseDocument {
+  const added = other.masks.filter(({ id }) => !document.masks.some((mask) => mask.id === id));
+  return withLane({ ...document, masks: document.masks.concat(added) }, '', OUTSIDE_LANE, (runs) =>
+    over(runs, outside(present(runsOf(other.lanes, OUTSIDE_KEY)), present(runs))),
+  );
 }

@@ -1,6 +1,6 @@
 import { remembered } from './arrays';
 import { frameCount, type Interval, union, within } from './intervals';
-import { type Lanes, PHASE_LANE, type Run, runsOf } from './lanes';
+import { type Lanes, OUTSIDE_LANE, PHASE_LANE, type Run, runsOf } from './lanes';
 import { CHOLECYSTECTOMY, PRESETS } from './presets';
 import { NO_GRAPH, type SceneGraph } from './scene-graph';
 import { type Label, ofKind, type Term, type Vocabulary, type Word } from './vocabulary';
@@ -19,10 +19,20 @@ export interface Note extends Interval {
   text: string;
 }
 
+/** A rectangle that is black in every picture that leaves, in 0..1 of the displayed picture. */
+export interface Mask {
+  id: string;
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
 /** Everything that people have decided about a case. It is never changed in place. */
 export interface CaseDocument extends Vocabulary, SceneGraph {
   sets: readonly LabelSet[];
   notes: readonly Note[];
+  masks: readonly Mask[];
   /** By `laneKey`. An empty lane has no entry. */
   lanes: Readonly<Record<string, readonly Run[]>>;
 }
@@ -38,12 +48,15 @@ export function newDocument(
     terms,
     sets: [{ id: FIRST_SET, name: 'My labels', blind: false }],
     notes: [],
+    masks: [],
     ...NO_GRAPH,
     lanes: {},
   };
 }
 
-export const laneKey = (set: string, lane: string): string => `${set}/${lane}`;
+export const OUTSIDE_KEY = `#case/${OUTSIDE_LANE}`;
+
+export const laneKey = (set: string, lane: string): string => (lane === OUTSIDE_LANE ? OUTSIDE_KEY : `${set}/${lane}`);
 
 export const laneOf = (label: Pick<Word, 'id' | 'kind'>): string => (label.kind === 'phase' ? PHASE_LANE : label.id);
 

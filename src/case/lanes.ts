@@ -19,6 +19,8 @@ export const PHASE_LANE = '#phase';
 export const UNSURE_LANE = '#unsure';
 /** Where a person's scene graph stands, even an empty one, in place of the proposed one. */
 export const GRAPH_LANE = '#graph';
+/** Where the scope is out of the body. It is the case's, and so is in no label set, nor in anything made from one. */
+export const OUTSIDE_LANE = '#outside';
 
 /** One person's decisions, by lane. */
 export type Lanes = Readonly<Record<string, readonly Run[]>>;

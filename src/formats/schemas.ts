@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { at } from '../case/arrays';
 import type { CaseDocument } from '../case/document';
-import { laneKey, laneOf } from '../case/document';
+import { laneKey, laneOf, OUTSIDE_KEY } from '../case/document';
 import type { Interval } from '../case/intervals';
-import { ABSENT, GRAPH_LANE, ORIGINS, UNSURE_LANE } from '../case/lanes';
+import { ABSENT, GRAPH_LANE, ORIGINS, OUTSIDE_LANE, UNSURE_LANE } from '../case/lanes';
 import { byObjectAndFrame, CLOSE } from '../case/scene-graph';
 import { MAX_LABELS } from '../case/vocabulary';
 
@@ -20,6 +20,7 @@ export const labelSchema = z.object({
 
 const id = labelSchema.shape.id;
 const share = z.number().min(0).max(1);
+const sides = { left: share, top: share, right: share, bottom: share };
 
 /** Whether the graph's lists are sorted, and all that they name exists. */
 function isGraphConsistent({ labels, terms, sets, objects, relations, keyFrames }: CaseDocument): boolean {
@@ -52,7 +53,7 @@ function isGraphConsistent({ labels, terms, sets, objects, relations, keyFrames 
 
 /** Whether each lane is sorted, and belongs to a set and to labels that exist. */
 function isConsistent({ labels, sets, lanes }: CaseDocument): boolean {
-  const values = new Map<string, Set<string>>();
+  const values = new Map([[OUTSIDE_KEY, new Set([OUTSIDE_LANE, ABSENT])]]);
   for (const set of sets) {
     for (const lane of [UNSURE_LANE, GRAPH_LANE]) values.set(laneKey(set.id, lane), new Set([lane]));
     for (const label of labels) {
@@ -77,11 +78,10 @@ export const documentSchema = z
       .default([]),
     sets: z.array(z.object({ id, name: z.string(), blind: z.boolean() })).min(1),
     notes: z.array(z.object({ id: z.string(), start: frame, end: frame, text: z.string() })),
+    masks: z.array(z.object({ id, ...sides })).default([]),
     objects: z.array(z.object({ id, set: id, label: id, start: frame, end: frame, stated: z.boolean() })).default([]),
     relations: z.array(z.object({ id, from: id, verb: z.string(), to: id, start: frame, end: frame })).default([]),
-    keyFrames: z
-      .array(z.object({ object: id, frame, left: share, top: share, right: share, bottom: share }))
-      .default([]),
+    keyFrames: z.array(z.object({ object: id, frame, ...sides })).default([]),
     lanes: z.record(
       z.string(),
       z.array(z.object({ start: frame, end: frame, value: z.string(), origin: z.enum(ORIGINS) })),
@@ -94,7 +94,12 @@ export const documentSchema = z
 export const recordingSchema = z.object({
   /** Empty for a case made from labels alone. */
   fingerprint: z.string(),
-  kind: z.enum(['file', 'sample', 'practice']),
+  kind: z.enum(['file', 'images', 'sample', 'practice']),
+  /** Of several files on one timeline, in its order. */
+  parts: z
+    .array(z.object({ fingerprint: z.string(), frames: z.int().positive() }))
+    .min(2)
+    .optional(),
   width: frame,
   height: frame,
   duration: z.number().nonnegative(),

@@ -1,5 +1,5 @@
 import type { CaseDocument } from '../case/document';
-import { putSet } from '../case/document-edits';
+import { hidingAlso, putSet } from '../case/document-edits';
 import type { FrameTable } from '../case/frame-table';
 import { checkFrameTimes, type ImportOptions, importLabels } from '../formats/import';
 import type { Found } from '../formats/model';
@@ -10,6 +10,8 @@ import { useApp } from './store';
 
 export interface ImportPlan extends Omit<ImportOptions, 'table'> {
   founds: Found[];
+  /** Those that come from case files of this recording. Their masks and out-of-body spans come too. */
+  copies: CaseDocument[];
   /** Given when `set` is a new one. */
   setName?: string;
 }
@@ -18,11 +20,11 @@ export interface ImportPlan extends Omit<ImportOptions, 'table'> {
 export function rehearse(
   document: CaseDocument,
   table: FrameTable,
-  { founds, setName, ...options }: ImportPlan,
+  { founds, copies, setName, ...options }: ImportPlan,
 ): ReturnType<typeof importLabels> {
   for (const found of founds) checkFrameTimes(found, table);
   const start = setName === undefined ? document : putSet(document, { id: options.set, name: setName, blind: false });
-  return importLabels(start, founds, { ...options, table });
+  return importLabels(copies.reduce(hidingAlso, start), founds, { ...options, table });
 }
 
 /** Labels that go into a new set are shown beside the one in hand. */

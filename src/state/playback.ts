@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { timeOf } from '../case/frame-table';
 import { spanWithin, zoomSpan } from '../case/span';
+import type { HeatStyle } from '../player/heat';
 import { labelsOf, modelLabels, showsTool } from './selectors';
 import { useApp, useLive } from './store';
 import { player } from './workers';
@@ -57,13 +58,8 @@ export function followPlayhead(): void {
   if (time < from || time > to) panTimeline(time - (to - from) * (time < from ? 0.9 : 0.1));
 }
 
-/** Hands a canvas to the player, and keeps its size and heat maps in step. Returns how to stop. */
-export function showPictureOn(canvas: HTMLCanvasElement): () => void {
-  const offscreen = canvas.transferControlToOffscreen();
-  void player.attach(transfer(offscreen, [offscreen]));
-  const sizes = new ResizeObserver(() => player.resize(canvas.clientWidth * devicePixelRatio));
-  sizes.observe(canvas);
-
+/** Sends the heat maps' style now, and whenever it changes. Returns how to stop. */
+export function followHeatStyle(send: (style: HeatStyle) => void): () => void {
   let sent = '';
   const restyle = (): void => {
     const state = useApp.getState();
@@ -71,11 +67,20 @@ export function showPictureOn(canvas: HTMLCanvasElement): () => void {
       showsTool(state, tool) ? tool.colour : null,
     );
     const style = { colours, opacity: state.heatOpacity };
-    if (JSON.stringify(style) !== sent) void player.setStyle(style);
+    if (JSON.stringify(style) !== sent) send(style);
     sent = JSON.stringify(style);
   };
   restyle();
-  const unsubscribe = useApp.subscribe(restyle);
+  return useApp.subscribe(restyle);
+}
+
+/** Hands a canvas to the player, and keeps its size and heat maps in step. Returns how to stop. */
+export function showPictureOn(canvas: HTMLCanvasElement): () => void {
+  const offscreen = canvas.transferControlToOffscreen();
+  void player.attach(transfer(offscreen, [offscreen]));
+  const sizes = new ResizeObserver(() => player.resize(canvas.clientWidth * devicePixelRatio));
+  sizes.observe(canvas);
+  const unsubscribe = followHeatStyle((style) => void player.setStyle(style));
   return () => {
     sizes.disconnect();
     unsubscribe();

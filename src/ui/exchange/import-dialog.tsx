@@ -35,14 +35,18 @@ export function ImportDialog({ current, files }: { current: OpenCase; files: Lab
   const [silenceIsAbsence, setSilenceIsAbsence] = useState(true);
   const [newSet] = useState(() => crypto.randomUUID());
   const [set, setSet] = useState(own.id);
+  const [typedName, setTypedName] = useState('');
+  const neutralName = `Imported labels ${document.sets.length}`;
 
   const founds = useMemo(() => files.map((file, index) => at(file.parts, at(parts, index))), [files, parts]);
   const unknown = distinctLabels(founds).filter(({ name }) => !findLabel(document.labels, name));
   const outcome = useMemo(() => {
-    const setName = set === newSet ? at(files, 0).name : undefined;
+    // Never the file's name, which is often the recording's and so the patient's.
+    const setName = set === newSet ? typedName.trim() || neutralName : undefined;
     try {
       return rehearse(document, current.table, {
         founds,
+        copies: files.flatMap(({ whole }) => (whole?.recording.fingerprint ? whole.document : [])),
         set,
         setName,
         mappings,
@@ -52,7 +56,7 @@ export function ImportDialog({ current, files }: { current: OpenCase; files: Lab
     } catch (error) {
       return messageOf(error);
     }
-  }, [document, current, files, founds, set, newSet, mappings, silenceIsAbsence, typedRate]);
+  }, [document, current, files, founds, set, newSet, typedName, neutralName, mappings, silenceIsAbsence, typedRate]);
   const remarks = [
     ...new Set([
       ...founds.flatMap((found) => found.remarks ?? []),
@@ -118,6 +122,12 @@ export function ImportDialog({ current, files }: { current: OpenCase; files: Lab
             <option value={newSet}>A new set, to compare with</option>
           </select>
         </label>
+        {set === newSet && (
+          <label className="row">
+            The new set's name
+            <input placeholder={neutralName} value={typedName} onChange={({ target }) => setTypedName(target.value)} />
+          </label>
+        )}
         {founds.some(({ explicit }) => !explicit) && (
           <label className="check">
             <input

@@ -12,7 +12,7 @@ import { useModelLabels } from './use-model-labels';
 // In picture widths and heights: names whose peaks are nearer than this would cover each other.
 const CROWDED = { x: 0.16, y: 0.06 };
 
-function ToolName({ tool, index }: { tool: Label; index: number }): ReactElement {
+export function ToolName({ tool, index }: { tool: Label; index: number }): ReactElement {
   const shown = useApp((state) => showsTool(state, tool));
   const ref = useFollower<HTMLElement>((name, { view: { reading, mapped } }) => {
     const peak = shown && mapped && reading?.present[index] ? reading.peaks[index] : undefined;
