@@ -4,12 +4,12 @@ import type { FrameTable } from '../case/frame-table';
 import { itemAt } from '../case/intervals';
 import { type Lanes, overlay, type Run } from '../case/lanes';
 import { nameKey } from '../case/vocabulary';
+import { VIDEO_FILE } from '../video/endings';
 import type { Sheet } from './model';
 import { LABEL_FILE } from './read';
 
 export const MAX_FOLDER_FILES = 1_000_000;
 export const IMAGE_FILE = /\.(jpe?g|png|webp|bmp|avif|gif)$/i;
-const VIDEO_FILE = /\.(mp4|m4v|mov|mkv|webm|m2ts|mts|ts|avi|mpe?g|wmv)$/i;
 
 /** A file by its path in the folder, with "/" between the parts. */
 export interface Entry<Content> {

@@ -7,6 +7,7 @@ import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
 import { roughDuration } from '../common/format';
 import { Problem } from '../common/problem';
+import { OpeningPreview } from './opening-preview';
 
 export function Notices(): ReactElement {
   const job = useApp((state) => state.job);
@@ -49,6 +50,7 @@ export function Notices(): ReactElement {
           </button>
         </div>
       )}
+      <OpeningPreview />
       {hint && (
         <div className="notice hint" role="status">
           {hint}

@@ -6,6 +6,7 @@ import { type OpenCase, useApp, useLive } from '../../state/store';
 import { useFollower } from '../common/follower';
 import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
+import { DamageKey, DamageMarks } from './damage-marks';
 import { timelinePainter } from './paint';
 import { followPointer } from './pointer';
 import { ROW_HEIGHT, type Row, RULER_HEIGHT, rowsOf } from './rows';
@@ -102,6 +103,7 @@ export function Timeline({ current }: { current: OpenCase }): ReactElement {
         aria-valuenow={0}
       >
         <canvas ref={canvasRef} />
+        <DamageMarks table={table} />
         <div className="playhead" />
       </div>
       <p className="legend">
@@ -111,6 +113,7 @@ export function Timeline({ current }: { current: OpenCase }): ReactElement {
         <span className="key confidence">Confidence</span>
         {drawn && <span className="key exact">As drawn</span>}
         <span className="key waiting">Not analysed</span>
+        <DamageKey />
         {phased && <span className="key unusual">Unusual. The last two rows are distances from the prototypes</span>}
       </p>
     </div>
