@@ -6,16 +6,8 @@ import { type History, replay } from '../case/history';
 import type { Analysis } from '../case/proposals';
 import type { CaseFile } from '../formats/case-file';
 import { documentSchema, faultOf, type RecordingFacts } from '../formats/schemas';
-import type { PacketIndex } from '../video/packet-index';
-import {
-  analysisSchema,
-  bodySchema,
-  type CaseSummary,
-  database,
-  editSchema,
-  indexSchema,
-  summarySchema,
-} from './database';
+import { type SourceIndex, sourceIndexSchema } from '../video/source-index';
+import { analysisSchema, bodySchema, type CaseSummary, database, editSchema, summarySchema } from './database';
 
 export interface StoredCase {
   summary: CaseSummary;
@@ -127,12 +119,12 @@ export function saveAnalysis(caseId: string, model: string, analysis: Analysis):
   });
 }
 
-export async function saveIndex(id: string, index: PacketIndex): Promise<void> {
+export async function saveIndex(id: string, index: SourceIndex): Promise<void> {
   await indexes.put({ id, index });
 }
 
-export async function loadIndex(id: string): Promise<PacketIndex | undefined> {
-  return indexSchema.safeParse((await indexes.get(id))?.index).data;
+export async function loadIndex(id: string): Promise<SourceIndex | undefined> {
+  return sourceIndexSchema.safeParse((await indexes.get(id))?.index).data;
 }
 
 /** Oldest first. A damaged one is passed over, since it can be made again. */

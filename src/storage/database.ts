@@ -44,15 +44,6 @@ export const analysisSchema = z.object({
   tools: z.array(z.object({ name: z.string(), scores: z.instanceof(Float32Array), present: z.instanceof(Uint8Array) })),
 });
 
-/** A cache of a recording's packet index. A change to how files are indexed must clear it in a migration. */
-export const indexSchema = z.object({
-  table: z.object({ times: z.instanceof(Float64Array), duration: z.number() }),
-  start: z.number(),
-  frameOfPacket: z.instanceof(Int32Array),
-  keys: z.array(z.object({ packet: count, frame: z.int(), timestamp: z.number() })),
-  reordered: z.boolean(),
-});
-
 /** A model that was trained here or imported. Its id is its file's hash. */
 export const storedModelSchema = z.object({
   id: z.string(),
