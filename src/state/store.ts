@@ -16,6 +16,7 @@ import type { SaveStatus } from '../storage/autosave';
 import type { CaseSummary, StoredModel } from '../storage/database';
 import type { Compute } from '../tensor/compute';
 import type { RecordingInfo, Source } from '../video/recording';
+import type { SourceDialog } from './source-dialogs';
 
 export type { CaseSummary };
 
@@ -26,6 +27,8 @@ export interface OpenCase extends RecordingInfo {
   title: string;
   recording: RecordingFacts;
   source: Source;
+  /** Its recording came from a live source, and is in the browser's storage. */
+  isRecordedHere?: boolean;
   /** For a drawn case, the frames in which each tool really is in view. */
   drawn?: Record<string, Interval[]>;
 }
@@ -50,7 +53,8 @@ export type Dialog =
   | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map' }
   | { kind: 'note'; note: Note }
   | { kind: 'import'; files: LabelFile[] }
-  | { kind: 'find video'; summary: CaseSummary };
+  | { kind: 'find video'; summary: CaseSummary }
+  | SourceDialog;
 
 /** What changes when someone acts. React renders from it. */
 export interface AppState {
