@@ -158,7 +158,7 @@ test('a second recording gets its own results', async ({ app }) => {
   await settledOn(app, 0);
   await app.keyboard.press('Space');
   await pick(app, DRAWN_CLIP);
-  await expect(app.getByRole('heading', { name: 'drawn.mp4' })).toBeVisible();
+  await expect(app.getByRole('heading', { name: 'Case 2' })).toBeVisible();
   await settledOn(app, 0);
   await expect(names(app)).toHaveText([/^Grasper/, /^Hook/]);
   await expect(app.getByText('Whole case analysed')).toBeVisible();

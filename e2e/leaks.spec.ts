@@ -74,7 +74,7 @@ test('tensors, GPU buffers and open frames stay level as frames go by @both', as
   for (const worker of workers) await worker.evaluate(keepCount);
 
   await pick(app, fixture('long.mp4'));
-  await expect(app.getByRole('heading', { name: 'long.mp4' })).toBeVisible();
+  await expect(app.getByRole('heading', { name: 'Case 2' })).toBeVisible();
   await settledOn(app, 0);
   await app.getByLabel('Speed').selectOption('2');
   await app.keyboard.press('Space');

@@ -65,7 +65,7 @@ test('a recording unlike the training data is said to be so, with a way to Train
   await pick(app, fixture('plain.mp4'));
   await expect(app.getByText('unfamiliar ground')).toBeVisible();
   await app.getByRole('button', { name: 'Go to Train' }).click();
-  await expect(app.getByRole('checkbox', { name: 'plain.mp4' })).toBeChecked();
+  await expect(app.getByRole('checkbox', { name: 'Case 2' })).toBeChecked();
 });
 
 test('a sure combination that the model was not trained on is kept, and flagged as rare', async ({ app }, testInfo) => {

@@ -123,13 +123,10 @@ test('the library lists, searches, asks for the right file, backs up, deletes an
   await press(app, 'Enter');
   const before = await exported(app, 0);
   await pick(app, PLAIN);
-  await expect(app.getByRole('heading', { name: 'plain.mp4' })).toBeVisible();
+  await expect(app.getByRole('heading', { name: 'Case 2' })).toBeVisible();
   await saved(app);
   await toLibrary(app);
-  await expect(library(app).getByRole('listitem')).toHaveText([
-    /plain.mp40:03.*0% reviewed/,
-    /drawn.mp40:04.*100% reviewed/,
-  ]);
+  await expect(library(app).getByRole('listitem')).toHaveText([/Case 20:03.*0% reviewed/, /Case 10:04.*100% reviewed/]);
   await expect(library(app).locator('img').last()).toHaveJSProperty('naturalWidth', 320);
 
   const [backup] = await Promise.all([
@@ -137,17 +134,17 @@ test('the library lists, searches, asks for the right file, backs up, deletes an
     app.getByRole('button', { name: 'Back up' }).click(),
   ]);
   await app.getByLabel('Search').fill('bleed');
-  await expect(library(app).getByRole('listitem')).toHaveText([/drawn.mp4/]);
+  await expect(library(app).getByRole('listitem')).toHaveText([/Case 1/]);
   app.once('dialog', (question) => question.accept());
   await app.getByRole('button', { name: 'Delete' }).click();
   await expect(library(app).getByRole('listitem')).toHaveCount(0);
   await pick(app, { name: 'backup.zip', mimeType: 'application/zip', buffer: readFileSync(await backup.path()) });
   await expect(app.getByText('Cases restored: 1. Already in the library: 1.')).toBeVisible();
 
-  await app.getByRole('button', { name: /^drawn.mp4/ }).click();
+  await app.getByRole('button', { name: /^Case 1/ }).click();
   await expect(app.getByRole('dialog')).toBeVisible();
   await pickByKey(app, 'Enter', { name: 'drawn.mp4', mimeType: 'video/mp4', buffer: readFileSync(PLAIN) });
-  await expect(app.getByRole('alert')).toContainText('is not the recording of "drawn.mp4"');
+  await expect(app.getByRole('alert')).toContainText('is not the recording of "Case 1"');
   await pickByKey(app, 'Enter', { name: 'renamed.mp4', mimeType: 'video/mp4', buffer: readFileSync(DRAWN_CLIP) });
   await expect(app.getByText('Whole case analysed')).toBeVisible();
   expect(String((await exported(app, 0)).buffer)).toBe(String(before.buffer));

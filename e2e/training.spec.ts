@@ -76,7 +76,7 @@ test('quick training learns a new drawn tool from cached features, and the user 
   // With the page loaded afresh the video is out of reach, so only the cache can serve.
   await app.goto(process.env.APP_URL);
   await goToTrain(app);
-  await app.getByRole('checkbox', { name: 'drawn-stapler.mp4' }).check();
+  await app.getByRole('checkbox', { name: 'Case 1' }).check();
   await expect(region(app, 'Training data')).toContainText('New: Stapler');
   await expect(region(app, 'Training data')).toContainText('flatters');
   await expect(app.getByRole('img', { name: /Tools seen together/ })).toHaveCount(2);

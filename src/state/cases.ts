@@ -1,18 +1,23 @@
 import { proxy } from 'comlink';
+import { at } from '../case/arrays';
 import { newDocument } from '../case/document';
+import type { FrameTable } from '../case/frame-table';
 import { CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
 import { drawnIntervals, PRACTICE_SEED, writeScript } from '../practice/script';
-import { casesOfRecording, loadCase, loadIndex, newCase, saveIndex, updateCase } from '../storage/cases';
+import { seriesFingerprint } from '../sources/image-series';
+import type { Progress } from '../storage/backup';
+import { casesOfRecording, loadCase, loadIndex, neutralTitle, newCase, saveIndex, updateCase } from '../storage/cases';
 import { fetchClip } from '../video/fetch-clip';
 import { fingerprint } from '../video/fingerprint';
-import type { Source } from '../video/recording';
+import type { RecordingInfo, Source } from '../video/recording';
 import { LOCAL_SAMPLE, SAMPLE } from '../video/sample';
 import { followCase } from './analysis';
 import { finishStarted } from './editing';
 import { report, runJob } from './notices';
 import { followPlayhead, seekToFrame } from './playback';
+import { recordingEvents } from './recording-news';
 import { holdCase, mayLeave, releaseCase, saveNow } from './saving';
 import { type CaseSummary, FRESH_CASE, type OpenCase, useApp, useLive } from './store';
 import { player } from './workers';
@@ -25,13 +30,19 @@ export interface Picked {
   handle?: FileSystemFileHandle;
 }
 
-interface Opening {
-  title: string;
+/** A recording, and what is known of where it came from. */
+export interface Located extends Pick<CaseSummary, 'fileNames' | 'handles'> {
   source: Source;
   kind: RecordingFacts['kind'];
+}
+
+interface Opening extends Located {
+  /** For a new case, in place of a neutral one. */
+  title?: string;
   /** The case that it must be the recording of. Otherwise its fingerprint finds one, or starts one. */
   wanted?: CaseSummary;
-  handle?: FileSystemFileHandle;
+  /** Given if `wanted` is to take this recording in place of its own. It is called once nothing more can be edited. */
+  adopt?(recording: RecordingFacts, table: FrameTable): Promise<void>;
   drawn?: OpenCase['drawn'];
 }
 
@@ -47,28 +58,56 @@ async function keepThumbnail({ id, source, table }: OpenCase): Promise<void> {
   await player.snapshot(source, [table.times.length >> 1], { type: 'image/jpeg', width: THUMBNAIL_WIDTH }, proxy(keep));
 }
 
-async function open({ title, source, kind, wanted, handle, drawn }: Opening, signal: AbortSignal): Promise<void> {
+export function markOf(source: Source): Promise<string> | string {
+  if (source.kind === 'images') return seriesFingerprint(source.files);
+  return 'files' in source ? fingerprint(source.files) : source.kind === 'practice' ? `practice-${source.seed}` : '';
+}
+
+export const notOf = ({ title }: CaseSummary, name = 'That'): Error =>
+  new Error(`${name} is not the recording of "${title}", so it was not attached.`);
+
+async function factsOf(
+  source: Source,
+  info: RecordingInfo,
+  mark: string,
+  kind: Located['kind'],
+): Promise<RecordingFacts> {
+  const { width, height, table, partFrames = [] } = info;
+  const files = source.kind === 'videos' && source.files.length > 1 ? source.files : [];
+  const parts = await Promise.all(
+    files.map(async (file, part) => ({ fingerprint: await fingerprint([file]), frames: at(partFrames, part) })),
+  );
+  return { fingerprint: mark, kind, width, height, duration: table.duration, ...(parts.length > 0 && { parts }) };
+}
+
+export async function open(opening: Opening, progress: Progress): Promise<void> {
+  const { signal } = progress;
+  const { title, source, kind, wanted, adopt, fileNames, handles, drawn } = opening;
   if (!isSecureContext || typeof VideoDecoder === 'undefined') {
     throw new Error('This browser cannot decode video here. Use a current Chrome or Edge, at localhost or over https.');
   }
-  const mark =
-    'files' in source ? await fingerprint(source.files) : source.kind === 'practice' ? `practice-${source.seed}` : '';
-  if (wanted && wanted.recording.fingerprint !== mark)
-    throw new Error(`${title} is not the recording of "${wanted.title}", so it was not attached.`);
+  const mark = await markOf(source);
+  if (wanted && !adopt && wanted.recording.fingerprint !== mark) throw notOf(wanted, fileNames?.[0]);
   finishStarted();
   if (!(await mayLeave())) return;
   // If storage cannot even be read, the case opens as a new one, and its first save says what is wrong.
   const known = wanted ?? (await casesOfRecording(mark).catch(() => []))[0];
-  const index = known && (await loadIndex(known.id).catch(() => undefined));
+  const index = known && !adopt ? await loadIndex(known.id).catch(() => undefined) : undefined;
   signal.throwIfAborted();
   signal.addEventListener('abort', () => player.giveUpOpening());
-  const info = await player.open({ ...source, ...(index && { index }) }, proxy({ viewed, failed: report }));
+  const info = await player.open(
+    { ...source, ...(index && { index }) },
+    proxy({ viewed, failed: report }),
+    recordingEvents(progress),
+  );
   if (!info) return;
 
   // The player has moved on, so the case before must not take any more edits.
   useApp.setState({ ...FRESH_CASE, current: undefined });
-  const recording = { fingerprint: mark, kind, width: info.width, height: info.height, duration: info.table.duration };
-  const fresh = known ? undefined : newCase(title, recording, info.table, newDocument());
+  const recording = await factsOf(source, info, mark, kind);
+  await adopt?.(recording, info.table);
+  const fresh = known ? undefined : newCase(title ?? (await neutralTitle()), recording, info.table, newDocument());
+  if (fresh) Object.assign(fresh.summary, { fileNames });
   const { summary, history, readOnly } = await holdCase(known?.id ?? fresh?.summary.id ?? '', fresh);
   const current = {
     ...info,
@@ -78,6 +117,7 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
     recording,
     source: { ...source, index: info.index },
     drawn,
+    isRecordedHere: summary.isRecordedHere,
   };
   const { frame = 0, ...place } = summary.place ?? {};
   useLive.setState({ view: { ...useLive.getInitialState().view, frame }, span: { from: 0, to: info.table.duration } });
@@ -88,33 +128,28 @@ async function open({ title, source, kind, wanted, handle, drawn }: Opening, sig
 
   // These are conveniences, and saving has its own say about faults in storage.
   const extras = async (): Promise<void> => {
-    await updateCase(summary.id, { openedAt: Date.now(), ...(handle && { handle }) });
+    await updateCase(summary.id, { openedAt: Date.now(), ...(fileNames && { fileNames }) });
+    if (handles) await updateCase(summary.id, { handles });
     if (info.index && !index) await saveIndex(summary.id, info.index);
     if (!summary.thumbnail && mark) await keepThumbnail(current);
   };
   if (await saveNow()) extras().catch(() => {});
 }
 
-export function openVideo({ file, handle }: Picked, wanted?: CaseSummary): Promise<void> {
-  return runJob(`Opening ${file.name}`, ({ signal }) =>
-    open({ title: file.name, source: { kind: 'videos', files: [file] }, kind: 'file', handle, wanted }, signal),
-  );
-}
-
 export function openPractice(wanted?: CaseSummary): Promise<void> {
   const script = writeScript(PRACTICE_SEED);
   const drawn = Object.fromEntries(CHOLECYSTECTOMY_TOOLS.map((tool) => [tool, drawnIntervals(script, tool)]));
   const source = { kind: 'practice', seed: PRACTICE_SEED } as const;
-  return runJob('Drawing the practice case', ({ signal }) =>
-    open({ title: 'Practice case (drawn, not real surgery)', source, kind: 'practice', drawn, wanted }, signal),
+  return runJob('Drawing the practice case', (progress) =>
+    open({ title: 'Practice case (drawn, not real surgery)', source, kind: 'practice', drawn, wanted }, progress),
   );
 }
 
 /** A case that was made from labels alone. */
-export async function openWithoutRecording(wanted: CaseSummary, signal: AbortSignal): Promise<void> {
+export async function openWithoutRecording(wanted: CaseSummary, progress: Progress): Promise<void> {
   const { width, height, kind } = wanted.recording;
   const { table } = await loadCase(wanted.id);
-  await open({ title: wanted.title, source: { kind: 'none', table, width, height }, kind, wanted }, signal);
+  await open({ source: { kind: 'none', table, width, height }, kind, wanted }, progress);
 }
 
 export async function lookForSample(): Promise<void> {
@@ -132,9 +167,10 @@ export function fetchSample(
 
 export function openSample(wanted?: CaseSummary): Promise<void> {
   const { sampleIsLocal } = useApp.getState();
-  return runJob(`${sampleIsLocal ? 'Opening' : 'Downloading'} the sample`, async ({ signal, progressed }) => {
-    const file = await fetchSample(signal, progressed);
-    await open({ title: file.name, source: { kind: 'videos', files: [file] }, kind: 'sample', wanted }, signal);
+  return runJob(`${sampleIsLocal ? 'Opening' : 'Downloading'} the sample`, async (progress) => {
+    const file = await fetchSample(progress.signal, progress.progressed);
+    const source: Source = { kind: 'videos', files: [file] };
+    await open({ title: 'Real sample (Cholec80)', source, kind: 'sample', wanted }, progress);
   });
 }
 

@@ -1,17 +1,21 @@
-import { at } from '../case/arrays';
 import { caseFromFiles } from '../formats/convert';
-import { labelGroups } from '../formats/data-folder';
+import { labelGroups, stemOf } from '../formats/data-folder';
 import { LABEL_FILE, readLabelFile } from '../formats/read';
+import { onImages } from '../sources/image-labels';
+import { numberingOf } from '../sources/image-series';
 import { restoreCase } from '../storage/backup';
-import { openVideo, openWithoutRecording, type Picked } from './cases';
-import { stemOf } from './exporting';
+import { neutralTitle, updateCase } from '../storage/cases';
+import { openWithoutRecording, type Picked } from './cases';
+import { type Folder, folderOf, readFolder } from './folders';
 import { restoreLibrary } from './library';
+import { openMedia } from './media';
 import { importModel } from './models';
-import { hint, report, runJob } from './notices';
+import { hint, jobResult, report, runJob } from './notices';
 import { type CaseSummary, useApp } from './store';
 
 declare global {
   interface Window {
+    showDirectoryPicker?(): Promise<FileSystemDirectoryHandle>;
     showOpenFilePicker?(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
   }
   interface DataTransferItem {
@@ -20,7 +24,7 @@ declare global {
 }
 
 function openLabels(picked: readonly Picked[]): Promise<void> {
-  return runJob('Reading labels', async ({ signal }) => {
+  return runJob('Reading labels', async (progress) => {
     const files = await Promise.all(picked.map(({ file }) => readLabelFile(file, file.name)));
     const { current } = useApp.getState();
     if (current) {
@@ -31,7 +35,9 @@ function openLabels(picked: readonly Picked[]): Promise<void> {
         throw new Error(
           `${stranger.name} belongs to another recording. To add it to the library, open it from the start screen.`,
         );
-      useApp.setState({ dialog: { kind: 'import', files } });
+      const numbering = current.source.kind === 'images' && numberingOf(current.source.files);
+      const placed = numbering ? files.map((file) => onImages(file, numbering, current.table)) : files;
+      useApp.setState({ dialog: { kind: 'import', files: placed } });
       return;
     }
     const loose = files.filter(({ whole }) => !whole?.recording.fingerprint);
@@ -45,11 +51,13 @@ function openLabels(picked: readonly Picked[]): Promise<void> {
     // All are read before any is stored, so that a faulty one leaves the library as it was.
     const cases = groups.map((group) => {
       const { whole } = caseFromFiles(group, { wholePreset: true });
-      return { ...whole, title: group.find((file) => file.whole)?.whole?.title ?? stemOf(at(group, 0).name) };
+      return { whole, group };
     });
-    for (const each of cases) {
-      const { summary } = await restoreCase(each);
-      if (cases.length === 1) await openWithoutRecording(summary, signal);
+    for (const { whole, group } of cases) {
+      const title = group.find((file) => file.whole)?.whole?.title ?? (await neutralTitle());
+      const { summary } = await restoreCase({ ...whole, title });
+      await updateCase(summary.id, { fileNames: group.map(({ name }) => name) });
+      if (cases.length === 1) await openWithoutRecording(summary, progress);
     }
     if (cases.length > 0)
       hint(
@@ -60,33 +68,50 @@ function openLabels(picked: readonly Picked[]): Promise<void> {
   });
 }
 
-/** Of label files dropped with a recording, those named after it, or all of them if none is. */
-function pairedWith(video: string, labels: Picked[]): Picked[] {
-  const stem = stemOf(video).toLowerCase();
-  const paired = labels.filter(
-    ({ file: { name } }) => name.toLowerCase().startsWith(stem) && !/\d/.test(name.charAt(stem.length)),
-  );
-  return paired.length > 0 ? paired : labels;
+function isNamedAfter(recording: string, { file: { name } }: Picked): boolean {
+  const stem = stemOf(recording).toLowerCase();
+  return name.toLowerCase().startsWith(stem) && !/\d/.test(name.charAt(stem.length));
 }
 
-/** Whatever was dropped or picked: a recording, its label files, a model or a backup. */
-export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary): Promise<void> {
-  const named = (pattern: RegExp): Picked[] => picked.filter(({ file }) => pattern.test(file.name));
-  const [labels, models, backups] = [named(LABEL_FILE), named(/\.safetensors$/i), named(/\.zip$/i)];
-  const videos = picked.filter((each) => ![...labels, ...models, ...backups].includes(each));
-  if (videos.length > 1)
-    return report(`Those are ${videos.length} recordings. Open one at a time, with its label files.`);
-  for (const { file } of models) void importModel(file);
-  for (const { file } of backups) await restoreLibrary(file);
-  const before = useApp.getState().current;
-  if (videos[0]) await openVideo(videos[0], wanted);
-  // Labels that came with a recording must not land on another.
-  if (labels.length === 0 || (videos[0] && useApp.getState().current === before)) return;
-  const paired = videos[0] ? pairedWith(videos[0].file.name, labels) : labels;
-  await openLabels(paired);
+/** Imports the label files that came with the recording that is now open, whose files or folder have these names. */
+async function openLabelsOf(names: readonly string[], labels: readonly Picked[]): Promise<void> {
+  const named = labels.filter((each) => names.some((name) => isNamedAfter(name, each)));
+  const isJoined = names.length > 1;
+  // One part's labels count from its own start, and would land on the first part.
+  const paired = isJoined ? labels.filter((each) => !named.includes(each)) : named.length > 0 ? named : labels;
+  if (paired.length > 0) await openLabels(paired);
   const others = labels.filter((each) => !paired.includes(each)).map(({ file }) => file.name);
   if (others.length > 0 && !useApp.getState().problem)
-    report(`Left out, as not named after the recording: ${others.join(', ')}.`);
+    report(
+      `Left out, as ${isJoined ? 'labels of one file and not of the whole case' : 'not named after the recording'}: ${others.join(', ')}.`,
+    );
+}
+
+/** Whatever was dropped or picked: a recording's files or folder, its label files, a model or a backup. */
+export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary, folder?: Folder): Promise<void> {
+  if (useApp.getState().dialog?.kind === 'live') return report('Close the live source first.');
+  const named = (pattern: RegExp, files = picked): Picked[] => files.filter(({ file }) => pattern.test(file.name));
+  const [labels, models, backups] = [named(LABEL_FILE), named(/\.safetensors$/i), named(/\.zip$/i)];
+  const taken = new Set([...labels, ...models, ...backups]);
+  const media = folder?.picked ?? picked.filter((each) => !taken.has(each));
+  for (const { file } of models) void importModel(file);
+  for (const { file } of backups) await restoreLibrary(file);
+  if (!folder && media.length === 0) return labels.length > 0 ? openLabels(labels) : undefined;
+
+  const before = useApp.getState().current;
+  const names = await openMedia(media, folder, wanted).catch(report);
+  // Labels that came with a recording must not land on another.
+  if (!names || useApp.getState().current?.visit === before?.visit) return;
+  // A folder's other text files are the recorder's logs, or notes.
+  const inside = named(LABEL_FILE, folder?.picked ?? []).filter(
+    (each) => /^labels?\./i.test(each.file.name) || names.some((name) => isNamedAfter(name, each)),
+  );
+  await openLabelsOf(names, [...labels, ...inside]);
+}
+
+async function openFolder(handle: FileSystemDirectoryHandle, beside: Picked[], wanted?: CaseSummary): Promise<void> {
+  const folder = await jobResult(`Reading ${handle.name}`, (progress) => readFolder(handle, progress));
+  if (folder) await openFiles(beside, wanted, folder);
 }
 
 export async function openDropped({ items }: DataTransfer): Promise<void> {
@@ -95,32 +120,40 @@ export async function openDropped({ items }: DataTransfer): Promise<void> {
     file: item.getAsFile(),
     handle: item.getAsFileSystemHandle?.().catch(() => null),
   }));
+  const { dialog } = useApp.getState();
+  const wanted = dialog?.kind === 'find video' ? dialog.summary : undefined;
   const picked: Picked[] = [];
+  const folders: FileSystemDirectoryHandle[] = [];
   for (const { file, handle } of asked) {
     const found = await handle;
-    if (found?.kind === 'directory') return report(`${found.name} is a folder. Drop the files in it.`);
-    if (file) picked.push({ file, handle: (found as FileSystemFileHandle | null) ?? undefined });
+    if (found instanceof FileSystemDirectoryHandle) folders.push(found);
+    else if (file) picked.push({ file, handle: (found as FileSystemFileHandle | null) ?? undefined });
   }
-  await openFiles(picked);
+  if (folders.length > 1) return report(`Those are ${folders.length} folders. Drop one at a time.`);
+  await (folders[0] ? openFolder(folders[0], picked, wanted) : openFiles(picked, wanted));
+}
+
+// Only these pickers give a way back to a recording, but a scripted browser cannot answer them.
+const pickers = (): Partial<Window> => (navigator.webdriver ? {} : window);
+const unlessCancelled = (error: Error): unknown => error.name === 'AbortError' || report(error);
+
+export function askForPicked(take: (picked: Picked[]) => unknown, accept = ''): void {
+  const asked = accept ? undefined : pickers().showOpenFilePicker?.({ multiple: true });
+  if (!asked) askForFiles({ accept }, (files) => take(files.map((file) => ({ file }))));
+  asked
+    ?.then((handles) => Promise.all(handles.map(async (handle) => ({ handle, file: await handle.getFile() }))))
+    .then(take, unlessCancelled);
+}
+
+export function pickRecordingFolder(wanted?: CaseSummary): void {
+  const asked = pickers().showDirectoryPicker?.();
+  if (!asked) askForFiles({ webkitdirectory: true }, (files) => openFiles([], wanted, folderOf(files)));
+  asked?.then((handle) => openFolder(handle, [], wanted), unlessCancelled);
 }
 
 /** Asks for files, and opens them. `accept` narrows it to labels, a model or a backup. */
 export function pickFiles(accept = '', wanted?: CaseSummary): void {
-  // Only this picker gives a way back to a recording, but a scripted browser cannot answer it.
-  if (!accept && window.showOpenFilePicker && !navigator.webdriver) {
-    window.showOpenFilePicker({ multiple: true }).then(
-      async (handles) =>
-        openFiles(await Promise.all(handles.map(async (handle) => ({ handle, file: await handle.getFile() }))), wanted),
-      (error: Error) => error.name === 'AbortError' || report(error),
-    );
-    return;
-  }
-  askForFiles({ accept }, (files) =>
-    openFiles(
-      files.map((file) => ({ file })),
-      wanted,
-    ),
-  );
+  askForPicked((picked) => openFiles(picked, wanted), accept);
 }
 
 export function askForFiles(

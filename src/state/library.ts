@@ -1,36 +1,28 @@
 import { liveQuery } from 'dexie';
+import { tidyName } from '../case/vocabulary';
 import { writeCaseFile } from '../formats/case-file';
 import { storageFault } from '../storage/autosave';
 import { backUp, caseFileOf, restore } from '../storage/backup';
 import { deleteCase, listCases, updateCase } from '../storage/cases';
 import { forgetFeatures } from '../storage/features';
 import { takeLock } from '../storage/lock';
-import { lookForSample, openPractice, openSample, openVideo, openWithoutRecording } from './cases';
+import { lookForSample, open, openPractice, openSample, openWithoutRecording } from './cases';
 import { download, stemOf } from './exporting';
+import { locate } from './locating';
 import { hint, report, runJob } from './notices';
 import { type CaseSummary, useApp } from './store';
 
-declare global {
-  interface FileSystemHandle {
-    queryPermission(): Promise<PermissionState>;
-    requestPermission(): Promise<PermissionState>;
-  }
-}
-
-export async function fileOf(handle: FileSystemFileHandle | undefined, mayPrompt: boolean): Promise<File | undefined> {
-  const allowed = (await (mayPrompt ? handle?.requestPermission() : handle?.queryPermission())) === 'granted';
-  return allowed ? handle?.getFile().catch(() => undefined) : undefined;
-}
-
 /** Opens a stored case, asking for its file if there is no way back to it. Only a click may prompt or download. */
 export async function reopen(summary: CaseSummary, clicked = true): Promise<void> {
-  const { recording, handle } = summary;
+  const { recording } = summary;
   if (!recording.fingerprint)
-    return runJob(`Opening ${summary.title}`, ({ signal }) => openWithoutRecording(summary, signal));
+    return runJob(`Opening ${summary.title}`, (progress) => openWithoutRecording(summary, progress));
   if (recording.kind === 'practice') return openPractice(summary);
   if (recording.kind === 'sample' && (clicked || useApp.getState().sampleIsLocal)) return openSample(summary);
-  const file = await fileOf(handle, clicked);
-  if (file) await openVideo({ file, handle }, summary);
+  await runJob(`Opening ${summary.title}`, async (progress) => {
+    const located = await locate(summary, clicked, progress);
+    if (located) await open({ ...located, wanted: summary }, progress);
+  });
   if (useApp.getState().current?.id !== summary.id) useApp.setState({ dialog: { kind: 'find video', summary } });
 }
 
@@ -58,9 +50,11 @@ export async function removeCase({ id, title, recording }: CaseSummary): Promise
   await lock.release();
 }
 
-export function renameCase({ id, title }: CaseSummary): void {
-  const typed = prompt('Name of the case', title)?.trim();
-  if (typed) updateCase(id, { title: typed }).catch(report);
+export function renameCase({ id, title }: Pick<CaseSummary, 'id' | 'title'>): void {
+  const typed = tidyName(prompt('Name of the case. Exports carry it, so leave the patient out.', title) ?? '');
+  if (!typed) return;
+  updateCase(id, { title: typed }).catch(report);
+  useApp.setState(({ current }) => (current?.id === id ? { current: { ...current, title: typed } } : {}));
 }
 
 export function exportStoredCase({ id, title }: CaseSummary): void {

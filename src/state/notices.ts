@@ -37,3 +37,16 @@ export async function runJob(text: string, work: (progress: Progress) => Promise
   await work({ signal, progressed }).catch((error: unknown) => signal.aborted || report(error));
   if (!signal.aborted) useApp.setState({ job: undefined });
 }
+
+/** What a job gives, unless it fails or is cancelled. */
+export async function jobResult<Result>(
+  text: string,
+  work: (progress: Progress) => Promise<Result>,
+): Promise<Result | undefined> {
+  let result: Result | undefined;
+  await runJob(text, async (progress) => {
+    const outcome = await work(progress);
+    if (!progress.signal.aborted) result = outcome;
+  });
+  return result;
+}

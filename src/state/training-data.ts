@@ -7,14 +7,15 @@ import type { Entry } from '../formats/data-folder';
 import type { TitledOperation } from '../formats/label-folder';
 import { PRACTICE_SEED } from '../practice/script';
 import { outlineOf } from '../protoflow/training/split';
-import { casesOfRecording, loadCase } from '../storage/cases';
+import { partMarks } from '../sources/reorder';
+import { casesOfRecording, listCases, loadCase } from '../storage/cases';
 import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
 import { startTrainingWorker } from '../workers/start';
 import type { TrainingWorker } from '../workers/training.worker';
-import { fetchSample } from './cases';
+import { fetchSample, markOf } from './cases';
 import { askForFiles } from './files';
-import { fileOf } from './library';
+import { locate } from './locating';
 import { report, runJob } from './notices';
 import { chosenOperations } from './phase-training';
 import { activeSet } from './selectors';
@@ -70,8 +71,13 @@ export async function reachRecordings(cases: readonly TrainingCase[]): Promise<v
     const [summary] = useTraining.getState().sources.has(mark) ? [] : await casesOfRecording(mark);
     if (summary?.recording.kind === 'practice') addSources([[mark, { kind: 'practice', seed: PRACTICE_SEED }]]);
     const isLocalSample = summary?.recording.kind === 'sample' && useApp.getState().sampleIsLocal;
-    const file = await (isLocalSample ? fetchSample() : fileOf(summary?.handle, true)).catch(() => undefined);
-    if (file && (await fingerprint([file])) === mark) addSources([[mark, { kind: 'videos', files: [file] }]]);
+    const source: Source | undefined = isLocalSample
+      ? await fetchSample().then(
+          (file) => ({ kind: 'videos', files: [file] }),
+          () => undefined,
+        )
+      : summary && (await locate(summary, true).catch(() => undefined))?.source;
+    if (source && (await markOf(source)) === mark) addSources([[mark, source]]);
   }
 }
 
@@ -79,12 +85,15 @@ export async function reachRecordings(cases: readonly TrainingCase[]): Promise<v
 export function findRecordings(): void {
   askForFiles({}, (files) =>
     runJob('Checking the recordings', async () => {
-      const strangers: string[] = [];
-      for (const file of files) {
-        const mark = await fingerprint([file]);
-        if ((await casesOfRecording(mark)).length > 0) addSources([[mark, { kind: 'videos', files: [file] }]]);
-        else strangers.push(file.name);
+      const marks = await Promise.all(files.map((file) => fingerprint([file])));
+      const known = new Set<File>();
+      for (const { recording } of await listCases()) {
+        const own = partMarks(recording).map((mark) => files[marks.indexOf(mark)]);
+        if (!own.every((file) => file !== undefined)) continue;
+        addSources([[recording.fingerprint, { kind: 'videos', files: own }]]);
+        for (const file of own) known.add(file);
       }
+      const strangers = files.filter((file) => !known.has(file)).map(({ name }) => name);
       if (strangers.length > 0)
         throw new Error(`No case in the library has this as its recording: ${strangers.join(', ')}.`);
     }),

@@ -5,6 +5,7 @@ import { splicesBetween } from '../case/history';
 import { type CaseFile, writeCaseFile } from '../formats/case-file';
 import { checkSize, readLabelFile } from '../formats/read';
 import { ZipWriter } from '../formats/zip';
+import { sha256 } from '../video/fingerprint';
 import { storageFault } from './autosave';
 import { addCase, casesOfRecording, listCases, loadAnalyses, loadCase, newCase } from './cases';
 import { type CaseSummary, storedModelSchema } from './database';
@@ -32,15 +33,15 @@ export async function restoreCase({
   document,
   analyses,
 }: CaseFile): Promise<{ summary: CaseSummary; isNew: boolean }> {
-  // Cases with no recording have nothing in common but their titles.
-  const siblings = (await casesOfRecording(recording.fingerprint)).filter(
-    (each) => recording.fingerprint || each.title.startsWith(title),
-  );
+  const siblings = await casesOfRecording(recording.fingerprint);
   for (const summary of siblings) {
+    // Cases with no recording are all siblings, and most are told apart without reading them.
+    if (summary.recording.duration !== recording.duration) continue;
     const stored = await loadCase(summary.id).catch(() => undefined);
     if (stored && splicesBetween(stored.history.document, document).length === 0) return { summary, isNew: false };
   }
-  const made = newCase(siblings.length > 0 ? `${title} (restored)` : title, recording, table, document);
+  const isTaken = (await listCases()).some((each) => each.title === title);
+  const made = newCase(isTaken ? `${title} (restored)` : title, recording, table, document);
   // Dated before its siblings, so that opening the recording still leads to the case being worked on.
   made.summary.openedAt = Math.min(made.summary.openedAt, ...siblings.map(({ openedAt }) => openedAt - 1));
   await addCase(made, analyses);
@@ -114,7 +115,11 @@ export async function restore(
         const facts = storedModelSchema
           .pick({ title: true, about: true, target: true })
           .safeParse(JSON.parse((await take(wanted.replace(MODEL_ENDING, '.json')).text()) || '{}'));
-        await addModel(take(wanted), facts.data ?? { title: wanted, about: 'Restored', target: 'tools' });
+        const file = take(wanted);
+        // A model is named by its hash, and nothing else would notice a changed weight.
+        if (!wanted.endsWith((await sha256(file)) + MODEL_ENDING))
+          throw new Error(`The model "${facts.data?.title ?? wanted}" is damaged in this backup, and was left out.`);
+        await addModel(file, facts.data ?? { title: 'Restored model', about: 'Restored', target: 'tools' });
         outcome.models++;
       } else {
         const { whole } = await readLabelFile(take(wanted), wanted);

@@ -69,6 +69,15 @@ export async function listCases(): Promise<CaseSummary[]> {
   return latestFirst(await cases.toArray());
 }
 
+/** Recorders put patients' names in file names, so a case is never named after its file. */
+export async function neutralTitle(): Promise<string> {
+  // If storage cannot be read, the case's first save says so.
+  const numbers = (await listCases().catch(() => [])).map(({ title }) =>
+    Number(/^Case (\d{1,9})\b/.exec(title)?.[1] ?? 0),
+  );
+  return `Case ${Math.max(0, ...numbers) + 1}`;
+}
+
 export async function casesOfRecording(fingerprint: string): Promise<CaseSummary[]> {
   return latestFirst(await cases.where('recording.fingerprint').equals(fingerprint).toArray());
 }
@@ -96,7 +105,7 @@ export async function loadCase(id: string): Promise<StoredCase> {
 /** For what is not a label, and so needs no revision. */
 export async function updateCase(
   id: string,
-  change: Partial<Pick<CaseSummary, 'title' | 'openedAt' | 'place' | 'thumbnail' | 'handle'>>,
+  change: Partial<Pick<CaseSummary, 'title' | 'openedAt' | 'place' | 'thumbnail' | 'fileNames' | 'handles'>>,
 ): Promise<void> {
   await cases.update(id, change);
 }
@@ -130,4 +139,22 @@ export async function loadIndex(id: string): Promise<SourceIndex | undefined> {
 /** Oldest first. A damaged one is passed over, since it can be made again. */
 export async function loadAnalyses(id: string): Promise<CaseFile['analyses']> {
   return (await analysesOf(id).sortBy('savedAt')).flatMap((stored) => analysisSchema.safeParse(stored).data ?? []);
+}
+
+/**
+ * Gives a case another timeline, with `document` as its labels on that one. What counted in the old frames goes: the undo
+ * steps, and the caches.
+ */
+export function retimeCase({ summary, table }: Omit<StoredCase, 'history'>, document: CaseDocument): Promise<void> {
+  const { id, revision } = summary;
+  const base = documentSchema.parse(document);
+  return database.transaction('rw', ALL, async () => {
+    if ((await cases.get(id))?.revision !== revision) throw new Error('This case was changed in another tab.');
+    await deleteCase(id);
+    await addCase({
+      summary: { ...summary, revision: revision + 1, done: 0, ...digestOf(base, table) },
+      table,
+      history: { document: base, edits: [], done: 0 },
+    });
+  });
 }

@@ -19,7 +19,12 @@ export const summarySchema = z.object({
   openedAt: z.number(),
   place: z.object({ frame: count, screen: z.enum(['review', 'annotate']), set: z.string() }).optional(),
   thumbnail: z.instanceof(Blob).optional(),
-  handle: z.custom<FileSystemFileHandle>().optional(),
+  /** Of its files, or its folder. They can name the patient, so they are in nothing that is exported. */
+  fileNames: z.array(z.string()).optional(),
+  /** A way back to each of those. */
+  handles: z.array(z.custom<FileSystemFileHandle | FileSystemDirectoryHandle>()).optional(),
+  /** Its recording came from a live source, and is in the browser's storage under the case's id. */
+  isRecordedHere: z.boolean().optional(),
 });
 
 /** Written once. The document is `base` with the edits replayed. */

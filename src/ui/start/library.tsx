@@ -1,7 +1,7 @@
 import { Download, Pencil, Trash2 } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { COMMANDS } from '../../state/commands';
-import { pickFiles } from '../../state/files';
+import { pickFiles, pickRecordingFolder } from '../../state/files';
 import { exportStoredCase, removeCase, renameCase, reopen, watchLibrary } from '../../state/library';
 import { type CaseSummary, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
@@ -9,6 +9,7 @@ import { CommandButton } from '../common/command-button';
 import { clockTime } from '../common/format';
 import { Modal } from '../common/modal';
 import { RowActions } from '../common/row-actions';
+import { dateAndTime, someOf } from './format';
 
 const ACTIONS = [
   { title: 'Rename', icon: Pencil, run: renameCase },
@@ -16,17 +17,23 @@ const ACTIONS = [
   { title: 'Delete', icon: Trash2, run: removeCase },
 ];
 
-function CaseRow({ summary }: { summary: CaseSummary }): ReactElement {
-  const { title, thumbnail, recording, reviewed, openedAt } = summary;
+function originOf({ recording: { kind, parts, fingerprint }, isRecordedHere }: CaseSummary): string | undefined {
+  if (isRecordedHere) return 'recorded live';
+  if (parts) return `${parts.length} files`;
+  return kind === 'images' ? 'images' : fingerprint ? undefined : 'labels only';
+}
+
+function CaseRow({ summary, namesShown }: { summary: CaseSummary; namesShown: boolean }): ReactElement {
+  const { title, thumbnail, recording, reviewed, openedAt, fileNames } = summary;
+  const facts = [clockTime(recording.duration), originOf(summary), `opened ${dateAndTime(openedAt)}`];
   return (
     <li>
       <button type="button" className="case" onClick={() => reopen(summary)}>
         <span className="thumbnail">{thumbnail && <BlobImage image={thumbnail} />}</span>
         <span className="words">
           <strong>{title}</strong>
-          <span className="quiet small">
-            {clockTime(recording.duration)} · opened {new Date(openedAt).toLocaleDateString()}
-          </span>
+          <span className="quiet small">{facts.filter(Boolean).join(' · ')}</span>
+          {namesShown && fileNames && <span className="quiet small">{someOf(fileNames)}</span>}
         </span>
         <span className="words quiet small">
           {Math.floor(100 * reviewed)}% reviewed
@@ -42,9 +49,10 @@ export function Library(): ReactElement {
   useEffect(watchLibrary, []);
   const cases = useApp((state) => state.library) ?? [];
   const [search, setSearch] = useState('');
+  const [namesShown, setNamesShown] = useState(false);
   const words = search.toLowerCase().split(/\s+/);
   const found = cases.filter((summary) =>
-    words.every((word) => `${summary.title} ${summary.words}`.toLowerCase().includes(word)),
+    words.every((word) => `${summary.title} ${summary.words} ${summary.fileNames ?? ''}`.toLowerCase().includes(word)),
   );
   return (
     <section className="library" aria-label="Library">
@@ -52,6 +60,13 @@ export function Library(): ReactElement {
         <h2>Your cases</h2>
         {cases.length > 0 && (
           <>
+            <label
+              className="names quiet"
+              title="They can name the patient. They stay in this browser, and no export has them."
+            >
+              <input type="checkbox" checked={namesShown} onChange={({ target }) => setNamesShown(target.checked)} />
+              Show file names
+            </label>
             <input
               type="search"
               aria-label="Search"
@@ -66,7 +81,7 @@ export function Library(): ReactElement {
       </div>
       <ul>
         {found.map((summary) => (
-          <CaseRow key={summary.id} summary={summary} />
+          <CaseRow key={summary.id} summary={summary} namesShown={namesShown} />
         ))}
       </ul>
       {found.length === 0 && (
@@ -81,20 +96,29 @@ export function Library(): ReactElement {
 }
 
 export function FindVideoDialog({ summary }: { summary: CaseSummary }): ReactElement {
+  const { title, recording, fileNames, handles } = summary;
+  const isFolder = recording.kind === 'images';
+  const what = isFolder ? 'folder' : recording.parts ? `${recording.parts.length} files` : 'file';
   return (
     <Modal title="Choose the recording again">
       <p>
-        The labels of <strong>{summary.title}</strong> ({clockTime(summary.recording.duration)}) are here, but Trocar
-        keeps no copy of the video. It will know the right file by its contents, whatever it is called now.
+        The labels of <strong>{title}</strong> ({clockTime(recording.duration)}) are here, but Trocar keeps no copy of
+        the video. It will know the right {what} by the contents, whatever the name is now.
       </p>
+      {fileNames && <p className="quiet former">Last opened as {someOf(fileNames)}</p>}
       <div className="actions">
-        {(summary.handle || summary.recording.kind === 'sample') && (
+        {(handles || recording.kind === 'sample') && (
           <button type="button" onClick={() => reopen(summary)}>
             Open it from where it was
           </button>
         )}
-        <button type="button" className="primary" data-first onClick={() => pickFiles('', summary)}>
-          Choose the file
+        <button
+          type="button"
+          className="primary"
+          data-first
+          onClick={() => (isFolder ? pickRecordingFolder(summary) : pickFiles('', summary))}
+        >
+          Choose the {what}
         </button>
       </div>
     </Modal>

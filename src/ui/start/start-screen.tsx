@@ -1,7 +1,8 @@
-import { Film, FolderOpen, PenTool } from 'lucide-react';
+import { Film, FolderOpen, Images, PenTool } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { openPractice, openSample } from '../../state/cases';
 import { COMMANDS } from '../../state/commands';
+import { SOURCE_COMMANDS } from '../../state/source-commands';
 import { useApp } from '../../state/store';
 import { Library } from './library';
 import './start.css';
@@ -16,11 +17,16 @@ export function StartScreen(): ReactElement {
         <FolderOpen size={30} />
         <strong>Drop a recording here, or choose a file</strong>
         <span>
-          MP4, MOV, MKV, WebM or MPEG-TS, of any size, with its label files if it has any. Labels and scene graphs also
+          A video of any size, or several files of one operation, with any label files. Labels and scene graphs also
           open alone
         </span>
       </button>
       <div className="offers">
+        <button type="button" className="card" onClick={SOURCE_COMMANDS.openFolder.run}>
+          <Images size={22} />
+          <strong>Folder</strong>
+          <span>Numbered images, as CholecT50 is shipped, or the files of one operation.</span>
+        </button>
         <button type="button" className="card" onClick={() => openSample()}>
           <Film size={22} />
           <strong>Real sample</strong>

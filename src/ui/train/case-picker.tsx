@@ -26,8 +26,13 @@ export function CasePicker(): ReactElement {
     ...(inFolder ?? []).map(({ key, title, seconds }) => ({ key, title, about: `folder, ${clockTime(seconds)}` })),
   ];
   const away = library.filter(
-    ({ id, recording, handle }) =>
-      forTools && chosen.includes(id) && recording.kind === 'file' && !handle && !sources.has(recording.fingerprint),
+    ({ id, recording, handles, isRecordedHere }) =>
+      forTools &&
+      chosen.includes(id) &&
+      /^(file|images)$/.test(recording.kind) &&
+      !handles &&
+      !isRecordedHere &&
+      !sources.has(recording.fingerprint),
   );
   const all = rows.every(({ key }) => chosen.includes(key));
   return (
