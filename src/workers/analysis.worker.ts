@@ -9,17 +9,23 @@ import { type FeatureSet, featureCache } from '../storage/features';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { unusable } from '../tensor/described';
 import { openRecording } from '../video/open';
-import type { Source } from '../video/recording';
+import type { RecordingEvents, Source } from '../video/recording';
 import { startCnnWorker } from './start-cnn';
 
 let engine: Engine;
 let analysis: CaseAnalysis | undefined;
+let analyst: Analyst | undefined;
+let damaged: RecordingEvents['damaged'] | undefined;
 let opening = 0;
 
 const api = {
   start(choice: BackendChoice, announce: (compute: Compute) => void): Promise<void> {
     engine = new Engine(choice, startCnnWorker, announce);
     return engine.started;
+  },
+
+  tellOfDamage(listener: RecordingEvents['damaged']): void {
+    damaged = listener;
   },
 
   async useModel(file: File): Promise<ModelFacts> {
@@ -47,23 +53,31 @@ const api = {
   ): Promise<void> {
     api.unfollow();
     const turn = opening;
-    const recording = await openRecording(source);
+    const recording = await openRecording(source, { damaged });
     if (turn !== opening) return recording.close();
     const proposals = Proposals.stored(recording.table, known);
     const followed = new CaseAnalysis(engine, recording, proposals, events, featureCache(set));
-    const analyst: Analyst = async (...request) => {
+    analyst = async (...request) => {
       const reading = await followed.explain(...request);
       return transfer(reading, reading.maps ? [reading.maps] : []);
     };
     expose(analyst, port);
     analysis = followed;
-    analysis.setSweeping(true);
+    // A live source has no frames but those that it sends.
+    analysis.setSweeping(source.kind !== 'none');
+  },
+
+  /** Answers requests about the followed case on another port too, as an export with heat maps makes. */
+  answerOn(port: MessagePort): void {
+    if (!analyst) throw new Error('The model is not ready yet, so there are no heat maps.');
+    expose(analyst, port);
   },
 
   unfollow(): void {
     opening++;
     void analysis?.close();
     analysis = undefined;
+    analyst = undefined;
   },
 
   setSweeping: (on: boolean): void => analysis?.setSweeping(on),
@@ -74,7 +88,7 @@ const api = {
     events: ReadEvents,
     phaser?: Phaser,
   ): Promise<void> {
-    const recording = await openRecording(source);
+    const recording = await openRecording(source, { damaged });
     await readAll(engine, recording, options, events, phaser).finally(() => recording.close());
   },
 };
