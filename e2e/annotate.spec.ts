@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
+import { confirmed } from './pictures';
 import {
   annotate,
   DRAWN_CLIP,
@@ -169,7 +170,8 @@ test('an export leaves proposals out unless asked, and says what it cannot hold'
   expect(readFileSync(await download.path(), 'utf8')).toContain('\n75\t1\t0\t1\t');
   expect(String((await exported(app, 2)).buffer)).toMatch(/\n0\t.*\n25\t.*\n$/);
   expect(String((await exported(app, 11)).buffer)).toMatch(/\n75\t0\.9\d*\t0\.0/);
-  const folder = unzipSync((await exported(app, 12)).buffer);
+  await press(app, 'Control+e', ...Array(12).fill('ArrowDown'), 'Enter');
+  const folder = unzipSync((await confirmed(app)).buffer);
   expect(Object.keys(folder)).toEqual(['labels.csv', '000000.jpg', '000025.jpg']);
   expect(new TextDecoder().decode(folder['labels.csv'])).toContain('000025.jpg,25,1,,1,0,1,0,0,0,0');
 });

@@ -81,6 +81,9 @@ export function overlapping<Item extends Interval>(items: readonly Item[], { sta
 
 export const oneFrame = (frame: number): Interval => ({ start: frame, end: frame + 1 });
 
+export const framesIn = ({ start, end }: Interval): number[] =>
+  Array.from({ length: end - start }, (_, offset) => start + offset);
+
 export function itemAt<Item extends Interval>(items: readonly Item[], frame: number): Item | undefined {
   return overlapping(items, oneFrame(frame))[0];
 }

@@ -53,7 +53,7 @@ export const writeCoco: Writer = (sheet) => {
     })),
   );
   return `${JSON.stringify({
-    info: {},
+    info: { description: sheet.title },
     licenses: [],
     images: boxed.map(({ frame }, image) => ({ id: image + 1, file_name: imageName(frame), width, height })),
     categories: things.map(({ name, kind }, index) => ({ id: index + 1, name, supercategory: kind })),

@@ -111,6 +111,7 @@ export function caseFromFiles(
     whole: { title, recording, table, document, analyses },
     sheet: {
       ...recording,
+      title: stored?.title,
       table,
       labels: document.labels,
       terms: document.terms,

@@ -119,6 +119,7 @@ export const writeCvat: Writer = (sheet) => {
   );
   const settings = { size: tags.length, mode: 'annotation', start_frame: 0, stop_frame: tags.length - 1 };
   const task = element('task', {}, [
+    ...(sheet.title ? [element('name', {}, sheet.title)] : []),
     ...Object.entries(settings).map(([name, value]) => element(name, {}, value)),
     element('labels', {}, [...tracks, ...anatomy].map(labelElement)),
   ]);

@@ -108,7 +108,11 @@ export const writeElan: Writer = (sheet) => {
   };
   return xmlDocument(
     element('ANNOTATION_DOCUMENT', attributes, [
-      element('HEADER', { MEDIA_FILE: '', TIME_UNITS: 'milliseconds' }),
+      element(
+        'HEADER',
+        { MEDIA_FILE: '', TIME_UNITS: 'milliseconds' },
+        sheet.title ? [element('PROPERTY', { NAME: 'title' }, sheet.title)] : [],
+      ),
       element('TIME_ORDER', {}, slots),
       ...tiers.map(({ title, type, items }) =>
         element('TIER', { LINGUISTIC_TYPE_REF: type, TIER_ID: title }, items.map(annotation)),

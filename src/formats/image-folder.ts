@@ -13,7 +13,7 @@ export const IMAGE_FOLDER: Omit<Format, 'write'> = {
   holds: ['tools', 'phases'],
   unreviewed: 'Its frames are left out.',
   remark: () =>
-    'It has a JPEG a second, leaving out unsure spans, and labels.csv. The pictures are as recorded, with any burned-in text.',
+    'It has a JPEG a second, leaving out unsure spans, and labels.csv. Views outside the body are blurred, and the margins and masks are black.',
 };
 
 export const imageName = (frame: number, ending = 'jpg'): string => `${String(frame).padStart(6, '0')}.${ending}`;

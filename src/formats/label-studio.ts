@@ -114,5 +114,5 @@ export const writeLabelStudio: Writer = (sheet) => {
     to_name: 'video',
     value: { ranges: [{ start: tick(start) + 1, end: tick(end) }], timelinelabels: [name] },
   }));
-  return `${JSON.stringify([{ data: { video: 'video.mp4' }, meta: { label_config: config }, annotations: [{ result }] }], null, 1)}\n`;
+  return `${JSON.stringify([{ data: { video: 'video.mp4', title: sheet.title }, meta: { label_config: config }, annotations: [{ result }] }], null, 1)}\n`;
 };

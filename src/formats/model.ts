@@ -59,6 +59,8 @@ export interface Found {
 
 /** One label set of one recording, as a writer takes it. */
 export interface Sheet extends Omit<SceneSource, 'proposed'> {
+  /** The case's, and never a file's name. */
+  title?: string;
   table: FrameTable;
   width: number;
   height: number;

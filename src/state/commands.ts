@@ -13,6 +13,7 @@ import {
   paintPhase,
   setEdge,
   splitHere,
+  toggleOutside,
   toggleTool,
   toggleUnsure,
 } from './editing';
@@ -21,9 +22,10 @@ import { backUpLibrary } from './library';
 import { changeLane, goToItem, goToUnreviewed, nextDoubt, startNote, toggleLoop } from './navigation';
 import { usePhases } from './phase-store';
 import { nextFlag } from './phases';
+import { showPictureExport } from './picture-exports';
 import { move, RATES, setRate, zoomTimeline } from './playback';
 import { travel } from './saving';
-import { fitsPhases, isBlind, labelsOf, showsPhases } from './selectors';
+import { fitsPhases, hasPictures, isBlind, labelsOf, showsPhases } from './selectors';
 import { type AppState, useApp } from './store';
 import { type TrainingState, useTraining } from './training-store';
 import { player } from './workers';
@@ -46,6 +48,7 @@ const inCase = ({ current, onTrain }: AppState): boolean => current !== undefine
 const annotating = (state: AppState): boolean => inCase(state) && state.screen === 'annotate';
 const editable = (state: AppState): boolean => inCase(state) && !state.readOnly;
 const editing = (state: AppState): boolean => annotating(state) && editable(state);
+const pictured = (state: AppState): boolean => inCase(state) && hasPictures(state);
 const phased = (state: AppState): boolean => inCase(state) && showsPhases(state);
 const comparing = (state: AppState): boolean => editing(state) && comparisonOf(state) !== undefined;
 
@@ -70,8 +73,9 @@ const [ofCase, edit, decide, label, play, view] = [
 export const GRAPH_FIELD = 'graph-field';
 const HELD = { repeats: true };
 
-const show = (kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map') => (): void =>
-  useApp.setState({ dialog: { kind } });
+const show =
+  (kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map' | 'masks') => (): void =>
+    useApp.setState({ dialog: { kind } });
 const toggle = (flag: 'muted' | 'heatShown' | 'phasesShown') => (): void =>
   useApp.setState((state) => ({ [flag]: !state[flag] }));
 
@@ -128,6 +132,9 @@ export const COMMANDS = {
     available: editable,
   }),
   export: ofCase('Export', ['ctrl+e'], show('export')),
+  clip: ofCase('Export a clip', ['shift+c'], () => showPictureExport('clip'), { available: pictured }),
+  still: ofCase('Export this frame as a still', ['shift+s'], () => showPictureExport('still'), { available: pictured }),
+  masks: ofCase('Mask burned-in text', ['shift+t'], show('masks'), { available: pictured }),
   vocabulary: ofCase('Edit the vocabulary', ['v'], show('vocabulary'), { available: editable }),
   sets: ofCase('Label sets and comparing', ['p'], show('sets'), { available: annotating }),
   backUp: ofCase('Back up the library', [], backUpLibrary, { available: always }),
@@ -170,6 +177,9 @@ export const COMMANDS = {
   takeRight: decide('Take the right side', ['>'], () => takeSide('right'), { available: comparing }),
 
   unsure: label('Mark unsure', ['u'], toggleUnsure),
+  outside: label('Start or end Out of body', ['shift+o'], toggleOutside, {
+    available: (state) => editing(state) && hasPictures(state),
+  }),
   graph: label('Add to the scene graph', ['/'], typeInGraph, { available: editable }),
   revertGraph: label('Go back to the proposed graph', [], revertGraph),
   note: label('Add a note', ['t'], startNote, { available: editable }),

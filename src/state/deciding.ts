@@ -2,23 +2,34 @@
 import { reviewedSpans, withLane } from '../case/document';
 import { type Interval, outside, within } from '../case/intervals';
 import { accept, erase, reject } from '../case/lane-edits';
-import { PHASE_LANE, type Run, runsOf } from '../case/lanes';
+import { OUTSIDE_LANE, PHASE_LANE, type Run, runsOf } from '../case/lanes';
 import { ofKind } from '../case/vocabulary';
 import { editLane, finishStarted, nameOf, selectAt, selectedRange, withItem } from './editing';
 import { hint } from './notices';
 import { edit } from './saving';
-import { activeLane, activeLanes, decidedRuns, isBlind, isProposal, labelsOf, proposedLanes } from './selectors';
+import {
+  activeLane,
+  activeLanes,
+  decidedRuns,
+  isBlind,
+  isProposal,
+  labelsOf,
+  proposedLanes,
+  proposedOn,
+} from './selectors';
 import { playhead, useApp } from './store';
 
 const app = useApp.getState;
 
-function onEveryTool(title: string, change: (runs: readonly Run[], lane: string) => readonly Run[]): void {
+const isOnOutside = (): boolean => activeLane(app()) === OUTSIDE_LANE;
+
+/** Every tool's lane or, if it is the chosen one, the out-of-body lane alone. */
+function onDecidedLanes(title: string, change: (runs: readonly Run[], lane: string) => readonly Run[]): void {
+  const lanes = isOnOutside() ? [OUTSIDE_LANE] : ofKind(labelsOf(app()), 'tool').map(({ id }) => id);
   edit(title, (document, set) =>
-    ofKind(document.labels, 'tool').reduce(
-      (changed, { id }) => withLane(changed, set, id, (runs) => change(runs, id)),
-      document,
-    ),
+    lanes.reduce((changed, lane) => withLane(changed, set, lane, (runs) => change(runs, lane)), document),
   );
+  if (isOnOutside()) hint("That was for the out-of-body lane alone. On a tool's lane, it is for the tools.");
   useApp.setState({ selection: undefined });
 }
 
@@ -30,6 +41,10 @@ function acceptPhases(span: Interval, proposed: readonly Run[]): void {
 
 /** Takes a span as it looks: proposals become labels, and a tool with none is absent. Phases go apart, on their own lane. */
 function acceptSpan(span: Interval): void {
+  if (isOnOutside()) {
+    onDecidedLanes('Accept', (runs) => accept(runs, span, proposedOn(app(), OUTSIDE_LANE)));
+    return;
+  }
   const phases = runsOf(proposedLanes(app()), PHASE_LANE);
   if (activeLane(app()) === PHASE_LANE && outside(within(phases, [span]), decidedRuns(app(), PHASE_LANE)).length > 0) {
     acceptPhases(span, phases);
@@ -41,14 +56,14 @@ function acceptSpan(span: Interval): void {
   }
   finishStarted();
   const proposed = proposedLanes(app());
-  onEveryTool('Accept', (runs, lane) =>
+  onDecidedLanes('Accept', (runs, lane) =>
     lane in proposed ? accept(runs, span, runsOf(proposed, lane)) : reject(runs, span),
   );
   if (outside([span], reviewedSpans(labelsOf(app()), activeLanes(app()))).length > 0)
     hint('Part of that is not analysed yet, and stays unreviewed.');
 }
 
-const rejectSpan = (span: Interval): void => onEveryTool('Reject', (runs) => reject(runs, span));
+const rejectSpan = (span: Interval): void => onDecidedLanes('Reject', (runs) => reject(runs, span));
 
 const upToPlayhead = (): Interval => ({ start: 0, end: playhead() + 1 });
 
@@ -66,9 +81,7 @@ export function acceptChosen(): void {
       hint('That is decided already.');
       return;
     }
-    editLane(`Accept ${nameOf(item.value)}`, item.lane, (runs) =>
-      accept(runs, item, runsOf(proposedLanes(app()), item.lane)),
-    );
+    editLane(`Accept ${nameOf(item.value)}`, item.lane, (runs) => accept(runs, item, proposedOn(app(), item.lane)));
     selectAt(item.lane, item.start);
   });
 }
@@ -94,6 +107,6 @@ export function rejectChosen(): void {
 
 export function reopenRange(): void {
   const range = selectedRange();
-  if (range) onEveryTool('Mark unreviewed', (runs) => outside(runs, [range]));
+  if (range) onDecidedLanes('Mark unreviewed', (runs) => outside(runs, [range]));
   else hint('Mark a range with I and O first.');
 }

@@ -3,18 +3,23 @@ import { withLane } from '../case/document';
 import { frameAt, timeOf } from '../case/frame-table';
 import { frameCount, type Interval, itemAt, oneFrame, overlapping, within } from '../case/intervals';
 import { erase, mergeWithNext, paint, reshape, split } from '../case/lane-edits';
-import { PHASE_LANE, present, type Run, UNSURE_LANE } from '../case/lanes';
+import { OUTSIDE_LANE, PHASE_LANE, present, type Run, UNSURE_LANE } from '../case/lanes';
 import { type Label, titleOf } from '../case/vocabulary';
 import { hint } from './notices';
 import { edit } from './saving';
-import { activeLane, decidedRuns, frameTotal, itemOn, labelsOf, targetItem, valueFor } from './selectors';
+import { activeLane, decidedRuns, frameTotal, itemOn, labelsOf, laneOrder, targetItem, valueFor } from './selectors';
 import { type Item, playhead, useApp } from './store';
 
 const app = useApp.getState;
 
+const MARK_NAMES = new Map([
+  [UNSURE_LANE, 'Unsure'],
+  [OUTSIDE_LANE, 'Out of body'],
+]);
+
 export function nameOf(value: string): string {
   const label = labelsOf(app()).find(({ id }) => id === value);
-  return value === UNSURE_LANE ? 'Unsure' : titleOf(label ?? { name: value });
+  return MARK_NAMES.get(value) ?? titleOf(label ?? { name: value });
 }
 
 export function editLane(title: string, lane: string, change: (runs: readonly Run[]) => readonly Run[]): boolean {
@@ -125,6 +130,11 @@ export function toggleUnsure(): void {
   else hint('Select an interval, or mark a range with I and O, to mark it unsure.');
 }
 
+/** Over a range, or else like a tool's key: pressed where the scope leaves, and again where it is back. */
+export function toggleOutside(): void {
+  toggleTool({ id: OUTSIDE_LANE });
+}
+
 /** From where a tool's key was first pressed up to the playhead, where the tool has gone, or through the last frame. */
 export function startedSpan(from: number, frame: number): Interval {
   const to = frame === frameTotal(app()) - 1 ? frame + 1 : frame;
@@ -136,13 +146,13 @@ export function finishStarted(only?: string): void {
     if (only !== undefined && id !== only) continue;
     const { [id]: _, ...started } = app().started;
     useApp.setState({ started });
-    if (labelsOf(app()).some((label) => label.id === id))
+    if (laneOrder(app()).includes(id))
       editLane(`Label ${nameOf(id)}`, id, (runs) => paint(runs, startedSpan(from, playhead()), id));
   }
 }
 
 /** Over a range, turns the tool on or off. Otherwise starts it at the playhead, or ends it there. */
-export function toggleTool({ id }: Label): void {
+export function toggleTool({ id }: Pick<Label, 'id'>): void {
   const [range, frame] = [selectedRange(), playhead()];
   const inside = itemAt(decidedRuns(app(), id), frame);
   useApp.setState({ lane: id, selection: range });

@@ -1,15 +1,11 @@
-import { proxy } from 'comlink';
 import { writeCaseFile } from '../formats/case-file';
-import { IMAGE_FOLDER, imageName, labelledFrames } from '../formats/image-folder';
 import type { Sheet } from '../formats/model';
 import { FORMATS, type FormatName, withProposals } from '../formats/write';
-import { ZipWriter } from '../formats/zip';
 import { runJob } from './notices';
 import { sceneSourceOf } from './selectors';
 import { type AppState, type OpenCase, useApp } from './store';
-import { player } from './workers';
 
-export type Target = FormatName | 'trocar' | 'images';
+export type Target = FormatName | 'trocar';
 
 export const stemOf = (title: string): string => title.replace(/\.\w{2,4}$/, '');
 
@@ -19,11 +15,12 @@ export function download(name: string, content: Blob | string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function sheetOf(state: AppState, { table, width, height }: OpenCase, includeProposals: boolean): Sheet {
+export function sheetOf(state: AppState, { title, table, width, height }: OpenCase, includeProposals: boolean): Sheet {
   const { proposed: _, ...decided } = sceneSourceOf(state);
   const { notes } = state.history.document;
   const sheet = {
     ...decided,
+    title,
     table,
     width,
     height,
@@ -36,7 +33,7 @@ export function sheetOf(state: AppState, { table, width, height }: OpenCase, inc
 
 /** From what is in memory, so that it works when storage does not. */
 export function exportCase(target: Target, includeProposals: boolean): Promise<void> {
-  return runJob('Exporting', async ({ signal, progressed }) => {
+  return runJob('Exporting', async () => {
     const state = useApp.getState();
     const { current, model, proposals, history } = state;
     if (!current) return;
@@ -46,18 +43,6 @@ export function exportCase(target: Target, includeProposals: boolean): Promise<v
       return download(`${stem}.trocar`, writeCaseFile({ ...current, document: history.document, analyses }));
     }
     const sheet = sheetOf(state, current, includeProposals);
-    if (target !== 'images') return download(stem + FORMATS[target].suffix, FORMATS[target].write(sheet));
-
-    const { frames, csv } = labelledFrames(sheet);
-    const zip = new ZipWriter();
-    zip.addText('labels.csv', csv);
-    let done = 0;
-    const take = async (frame: number, image: Blob): Promise<void> => {
-      signal.throwIfAborted();
-      zip.addBytes(imageName(frame), new Uint8Array(await image.arrayBuffer()));
-      progressed(++done / frames.length);
-    };
-    await player.snapshot(current.source, frames, { type: 'image/jpeg' }, proxy(take));
-    download(stem + IMAGE_FOLDER.suffix, zip.finish());
+    download(stem + FORMATS[target].suffix, FORMATS[target].write(sheet));
   });
 }

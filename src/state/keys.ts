@@ -1,4 +1,4 @@
-import { allCommands, type Command } from './commands';
+import { allCommands, COMMANDS, type Command } from './commands';
 import { report } from './notices';
 import { pendingSeek } from './playback';
 import { useApp } from './store';
@@ -33,7 +33,8 @@ export function keyName(chord: string): string {
   return chord.replace(/ |[a-z]+/g, (word) => KEY_NAMES[word] ?? word.charAt(0).toUpperCase() + word.slice(1));
 }
 
-const needsPlayhead = ({ menu }: Command): boolean => menu !== 'Play' && menu !== 'Case';
+const needsPlayhead = (command: Command): boolean =>
+  command === COMMANDS.still || command === COMMANDS.masks || (command.menu !== 'Play' && command.menu !== 'Case');
 
 /** Keys keep their order: one that edits waits for the seek before it, or a fast typist would label the wrong frame. */
 export async function perform(command: Command): Promise<void> {

@@ -1,12 +1,13 @@
 import { at } from '../case/arrays';
 import { decidedSpans, type LabelSet, laneKey, laneOf, lanesOf } from '../case/document';
 import { byStart, itemAt, oneFrame, outside, overlapping } from '../case/intervals';
-import { ABSENT, type Lanes, PHASE_LANE, present, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
+import { ABSENT, type Lanes, OUTSIDE_LANE, PHASE_LANE, present, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
 import { modelLabel } from '../case/proposals';
 import { graphOf } from '../case/scene-graph';
 import type { Naming } from '../case/scene-words';
 import type { SceneSource } from '../case/scenes';
 import { type Label, type LabelKind, ofKind } from '../case/vocabulary';
+import { proposedOutside } from '../privacy/screening';
 import { placesIn } from '../protoflow/course';
 import { type AppState, type Item, playhead } from './store';
 
@@ -35,6 +36,15 @@ export function proposedLanes(state: AppState): Lanes {
     proposed = { tools, phases, lanes: phases ? { ...tools, [PHASE_LANE]: phases } : tools };
   return proposed.lanes;
 }
+
+/** Blind mode hides the models of tools and phases, and never the screening. */
+export function proposedOn(state: AppState, lane: string): readonly Run[] {
+  return lane === OUTSIDE_LANE && state.screening
+    ? proposedOutside(state.screening)
+    : runsOf(proposedLanes(state), lane);
+}
+
+export const hasPictures = ({ current }: AppState): boolean => current !== undefined && current.source.kind !== 'none';
 
 export function sceneSourceOf(state: AppState): SceneSource {
   const { document } = state.history;
@@ -65,7 +75,12 @@ export const frameTotal = ({ current }: AppState): number => current?.table.time
 
 /** The lanes that can be edited, top to bottom. */
 export function laneOrder(state: AppState): string[] {
-  return [PHASE_LANE, ...ofKind(labelsOf(state), 'tool').map(laneOf), UNSURE_LANE];
+  return [
+    PHASE_LANE,
+    ...ofKind(labelsOf(state), 'tool').map(laneOf),
+    UNSURE_LANE,
+    ...(hasPictures(state) ? [OUTSIDE_LANE] : []),
+  ];
 }
 
 /** The vocabulary can lose the lane that was chosen. */
@@ -76,7 +91,7 @@ export const activeLane = (state: AppState): string =>
 export function itemsOn(state: AppState, lane: string): Run[] {
   const runs = decidedRuns(state, lane);
   return present(runs)
-    .concat(outside(present(runsOf(proposedLanes(state), lane)), decidedSpans(runs)))
+    .concat(outside(present(proposedOn(state, lane)), decidedSpans(runs)))
     .sort(byStart);
 }
 
@@ -84,7 +99,7 @@ export function itemOn(state: AppState, lane: string, frame: number): Item | und
   const runs = decidedRuns(state, lane);
   const run =
     itemAt(runs, frame) ??
-    itemAt(outside(overlapping(runsOf(proposedLanes(state), lane), oneFrame(frame)), decidedSpans(runs)), frame);
+    itemAt(outside(overlapping(proposedOn(state, lane), oneFrame(frame)), decidedSpans(runs)), frame);
   return run && run.value !== ABSENT ? { lane, start: run.start, end: run.end, value: run.value } : undefined;
 }
 

@@ -10,6 +10,7 @@ import type { LabelFile } from '../formats/read';
 import type { RecordingFacts } from '../formats/schemas';
 import type { ModelFacts } from '../laptool/model-file';
 import type { View } from '../player/player';
+import type { Screening } from '../privacy/screening';
 import type { PhaseFacts } from '../protoflow/facts';
 import type { Outline } from '../protoflow/workflow';
 import type { SaveStatus } from '../storage/autosave';
@@ -49,8 +50,11 @@ export interface Item extends Interval {
 
 export type Selection = Item | (Interval & { lane?: undefined });
 
+export type PictureTarget = 'clip' | 'still' | 'images';
+
 export type Dialog =
-  | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map' }
+  | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map' | 'masks' }
+  | { kind: 'pictures'; target: PictureTarget; includeProposals: boolean }
   | { kind: 'note'; note: Note }
   | { kind: 'import'; files: LabelFile[] }
   | { kind: 'find video'; summary: CaseSummary }
@@ -78,6 +82,9 @@ export interface AppState {
   /** The recording is unlike the model's training. */
   unfamiliar: boolean;
   sweeping: boolean;
+  screening?: Screening;
+  /** Unless the screening in the background is stopped. */
+  screeningRun?: { secondsLeft?: number };
   phaseModel?: LoadedPhaseModel;
   /** ProtoFlow's reading of the case, with its chapters as the lane that accepting them would give. */
   workflow?: Outline & { runs: readonly Run[] };

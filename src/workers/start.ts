@@ -4,11 +4,12 @@ import starterUrl from '../../models/starter.safetensors?url';
 import type { AnalysisWorker } from './analysis.worker';
 import type { PhasesWorker } from './phases.worker';
 import type { PlayerWorker } from './player.worker';
+import type { PrivacyWorker } from './privacy.worker';
 import type { TrainingWorker } from './training.worker';
 
-type Failed = (error: Error) => void;
+export type Failed = (error: Error) => void;
 
-function watched(worker: Worker, failed: Failed): Worker {
+export function watched(worker: Worker, failed: Failed): Worker {
   worker.addEventListener('error', (event) =>
     failed(new Error(`A part of Trocar stopped: ${event.message ?? 'it did not load'}.`)),
   );
@@ -25,6 +26,10 @@ export function startPlayerWorker(failed: Failed): PlayerWorker {
 
 export function startPhasesWorker(failed: Failed): PhasesWorker {
   return wrap(watched(new Worker(new URL('./phases.worker.ts', import.meta.url), { type: 'module' }), failed));
+}
+
+export function startPrivacyWorker(failed: Failed): PrivacyWorker {
+  return wrap(watched(new Worker(new URL('./privacy.worker.ts', import.meta.url), { type: 'module' }), failed));
 }
 
 /** One for each job: stopping it is what cancels the job, and gives its memory back. */

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import type { Sign } from '../../case/doubts';
 import { itemAt } from '../../case/intervals';
-import { type Origin, PHASE_LANE } from '../../case/lanes';
+import { type Origin, OUTSIDE_LANE, PHASE_LANE } from '../../case/lanes';
+import { nameOf } from '../../state/editing';
 import { activeLane, decidedRuns, labelsOf, valueFor } from '../../state/selectors';
 import { type AppState, useApp } from '../../state/store';
 import { LabelName } from '../common/label-name';
@@ -44,15 +45,18 @@ export function Inspector(): ReactElement {
     const id = state.selection?.lane === undefined ? valueFor(state, activeLane(state)) : state.selection.value;
     return labelsOf(state).find((each) => each.id === id);
   });
+  const lane = useApp(activeLane);
   const selected = useApp(selectionText);
   const doubt = useApp(doubtText);
   return (
     <section className="inspector">
-      <strong>{label ? <LabelName label={label} /> : 'Unsure'}</strong>
+      <strong>{label ? <LabelName label={label} /> : nameOf(lane)}</strong>
       <p className="quiet small">
         {label
           ? label.definition || 'It has no definition yet. Press V to write one.'
-          : 'A span marked unsure is kept out of training.'}
+          : lane === OUTSIDE_LANE
+            ? 'The scope is outside the patient, so exports blur it. Shift+O starts and ends a span.'
+            : 'A span marked unsure is kept out of training.'}
       </p>
       <p className="small selected">{selected}</p>
       {doubt && <p className="small doubt">{doubt}</p>}

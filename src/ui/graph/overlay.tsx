@@ -1,4 +1,4 @@
-import { type CSSProperties, type PointerEvent, type ReactElement, useState } from 'react';
+import { type PointerEvent, type ReactElement, useState } from 'react';
 import type { Area, Point } from '../../case/reading';
 import { CLOSE } from '../../case/scene-graph';
 import { titleIn } from '../../case/scene-words';
@@ -8,11 +8,10 @@ import { setBox } from '../../state/drawing';
 import { usePhases } from '../../state/phase-store';
 import { isBlind, labelsOf, modelLabels } from '../../state/selectors';
 import { playhead, useApp, useLive } from '../../state/store';
+import { LEAST_SIDE, placed, pointOf, spanning } from '../common/boxes';
 import { tinted } from '../common/label-name';
 import { useScene, useUnusual, useWords } from './use-scene';
 
-// Of the picture. A smaller drag is a click.
-const LEAST_SIDE = 0.01;
 const CORNERS = [
   [0, 1],
   [2, 1],
@@ -29,17 +28,6 @@ interface Drag {
   box?: Area;
 }
 
-const placed = ([left, top, right, bottom]: Area): CSSProperties => ({
-  left: `${100 * left}%`,
-  top: `${100 * top}%`,
-  width: `${100 * (right - left)}%`,
-  height: `${100 * (bottom - top)}%`,
-});
-
-const spanning =
-  ([x, y]: Point): Drag['shape'] =>
-  ([toX, toY]) => [Math.min(x, toX), Math.min(y, toY), Math.max(x, toX), Math.max(y, toY)];
-
 const moving =
   ([left, top, right, bottom]: Area, [x, y]: Point): Drag['shape'] =>
   ([toX, toY]) => {
@@ -49,11 +37,6 @@ const moving =
     ];
     return [left + across, top + down, right + across, bottom + down];
   };
-
-function pointOf({ clientX, clientY, currentTarget }: PointerEvent): Point {
-  const { left, top, width, height } = currentTarget.getBoundingClientRect();
-  return [(clientX - left) / width, (clientY - top) / height].map((share) => Math.max(0, Math.min(1, share))) as Point;
-}
 
 /** Where each node is: its box's middle or, for a tool with no box, the peak of its map, if `wanted`. */
 function usePlaces(scene: Scene | undefined, wanted: boolean): (Point | undefined)[] {

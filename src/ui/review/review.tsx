@@ -5,6 +5,7 @@ import { Notes } from '../annotate/notes';
 import { AnnotatePanel } from '../annotate/panel';
 import { Toolbar } from '../annotate/toolbar';
 import { PhasePanel } from '../phases/phase-panel';
+import { PrivacySection } from '../privacy/privacy-section';
 import { Timeline } from '../timeline/timeline';
 import { HeatControls } from './heat-controls';
 import { ModelPicker } from './model-picker';
@@ -48,6 +49,7 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
             <Notes />
           </>
         )}
+        {source.kind !== 'none' && <PrivacySection />}
       </aside>
       <Transport current={current} />
       {annotating && <Toolbar current={current} />}

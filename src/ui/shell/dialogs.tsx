@@ -7,6 +7,8 @@ import { ExportDialog } from '../exchange/export-dialog';
 import { ImportDialog } from '../exchange/import-dialog';
 import { Gallery } from '../phases/gallery';
 import { MapDialog } from '../phases/map';
+import { MasksDialog } from '../privacy/masks-dialog';
+import { PictureDialog } from '../privacy/picture-dialog';
 import { FindVideoDialog } from '../start/library';
 import { KeySheet } from './key-sheet';
 import { Palette } from './palette';
@@ -34,6 +36,12 @@ export function Dialogs(): ReactElement | undefined {
       return phaseModel && <MapDialog model={phaseModel} />;
     case 'export':
       return current && <ExportDialog current={current} />;
+    case 'pictures':
+      return (
+        current && <PictureDialog current={current} target={dialog.target} includeProposals={dialog.includeProposals} />
+      );
+    case 'masks':
+      return current && <MasksDialog current={current} />;
     case 'import':
       return (
         current && (

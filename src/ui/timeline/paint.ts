@@ -1,14 +1,14 @@
 import { shallow } from 'zustand/shallow';
 import { decidedSpans, reviewedSpans } from '../../case/document';
 import { type Interval, outside } from '../../case/intervals';
-import { GRAPH_LANE, PHASE_LANE, present, runsOf, UNSURE_LANE } from '../../case/lanes';
+import { GRAPH_LANE, OUTSIDE_LANE, PHASE_LANE, present, UNSURE_LANE } from '../../case/lanes';
 import type { Proposals } from '../../case/proposals';
 import type { Span } from '../../case/span';
 import { ofKind, titleOf } from '../../case/vocabulary';
 import { comparisonOf } from '../../state/comparing';
 import { chosenPart } from '../../state/drawing';
 import { startedSpan } from '../../state/editing';
-import { activeLanes, decidedRuns, isBlind, labelsOf, proposedLanes } from '../../state/selectors';
+import { activeLanes, decidedRuns, isBlind, labelsOf, proposedOn } from '../../state/selectors';
 import type { AppState, LiveState, OpenCase } from '../../state/store';
 import { clockTime } from '../common/format';
 import { Brush, hatch, type Pen } from './brush';
@@ -67,7 +67,7 @@ function paintConfidence(
 function paintTool(brush: Brush, state: AppState, { id, colour }: Row, top: number, edges: Int32Array): void {
   const runs = decidedRuns(state, id);
   const decided = brush.inView(decidedSpans(runs));
-  const proposed = runsOf(proposedLanes(state), id);
+  const proposed = proposedOn(state, id);
   const scores =
     proposed.length > 0 && state.proposals?.toolsIn(labelsOf(state)).find(({ label }) => label.id === id)?.scores;
   const drawn = isBlind(state) ? undefined : state.current?.drawn?.[id];
@@ -82,7 +82,7 @@ function paintTool(brush: Brush, state: AppState, { id, colour }: Row, top: numb
 
 function paintPhases(brush: Brush, state: AppState, top: number): void {
   const runs = brush.inView(decidedRuns(state, PHASE_LANE));
-  const proposed = outside(brush.inView(runsOf(proposedLanes(state), PHASE_LANE)), runs);
+  const proposed = outside(brush.inView(proposedOn(state, PHASE_LANE)), runs);
   for (const phase of ofKind(labelsOf(state), 'phase')) {
     const [own = [], open = []] = [runs, proposed].map((some) => some.filter(({ value }) => value === phase.id));
     brush.fill(open, hatch(brush.pen, phase.colour), top, HEIGHT, true);
@@ -165,7 +165,7 @@ export function timelinePainter(
         labelsOf(state),
         isBlind(state),
         proposals,
-        progress.share,
+        row.id === OUTSIDE_LANE ? state.screening : progress.share,
         [PHASE_LANE, OWN_DISTANCE_ROW, ANY_DISTANCE_ROW].includes(row.id) && state.workflow,
       ];
       strip(top - 1, ROW_HEIGHT, [row.id, item, from, from !== undefined && view.frame, ...contents], () => {

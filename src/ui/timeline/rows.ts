@@ -1,7 +1,7 @@
-import { GRAPH_LANE, PHASE_LANE, UNSURE_LANE } from '../../case/lanes';
+import { GRAPH_LANE, OUTSIDE_LANE, PHASE_LANE, UNSURE_LANE } from '../../case/lanes';
 import { ofKind } from '../../case/vocabulary';
 import { comparisonOf } from '../../state/comparing';
-import { decidedRuns, labelsOf, showsPhases } from '../../state/selectors';
+import { decidedRuns, hasPictures, labelsOf, showsPhases } from '../../state/selectors';
 import type { AppState } from '../../state/store';
 
 export const RULER_HEIGHT = 24;
@@ -26,6 +26,7 @@ export function rowsOf(state: AppState): Row[] {
     ...row(PHASE_LANE, 'Phase', '#9aa4b2', annotating || showsPhases(state) || decidedRuns(state, PHASE_LANE).length),
     ...ofKind(labelsOf(state), 'tool'),
     ...row(UNSURE_LANE, 'Unsure', '#ffc46b', annotating || decidedRuns(state, UNSURE_LANE).length),
+    ...row(OUTSIDE_LANE, 'Out of body', '#d9b8ff', hasPictures(state)),
     ...row(GRAPH_LANE, 'Drawn graph', '#7f93b3', decidedRuns(state, GRAPH_LANE).length),
     ...row(NOTES_ROW, 'Notes', '#e8ecf2', state.history.document.notes.length),
     ...row(DISAGREEMENTS_ROW, 'Disagreements', '#ff6b6b', annotating && comparisonOf(state)),
