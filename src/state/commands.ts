@@ -26,6 +26,7 @@ import { showPictureExport } from './picture-exports';
 import { move, RATES, setRate, zoomTimeline } from './playback';
 import { travel } from './saving';
 import { fitsPhases, hasPictures, isBlind, labelsOf, showsPhases } from './selectors';
+import { SOURCE_COMMANDS } from './source-commands';
 import { type AppState, useApp } from './store';
 import { type TrainingState, useTraining } from './training-store';
 import { player } from './workers';
@@ -125,6 +126,7 @@ export function chooseTarget(target: TrainingState['target']): void {
 /** The one table behind keys, buttons, menus, the palette and the sheet of keys. */
 export const COMMANDS = {
   open: ofCase('Open a recording', ['ctrl+o'], () => pickFiles(), { available: always }),
+  ...SOURCE_COMMANDS,
   library: ofCase('Go to the library', [], closeCase, { available: (state) => inCase(state) || state.onTrain }),
   train: ofCase('Train a model', [], showTrain, { available: always }),
   trainPhases: ofCase('Train a model of phases', [], showPhaseTraining, { available: always }),

@@ -10,6 +10,7 @@ import { MapDialog } from '../phases/map';
 import { MasksDialog } from '../privacy/masks-dialog';
 import { PictureDialog } from '../privacy/picture-dialog';
 import { FindVideoDialog } from '../start/library';
+import { SourceDialogs } from '../start/source-dialogs';
 import { KeySheet } from './key-sheet';
 import { Palette } from './palette';
 
@@ -30,6 +31,10 @@ export function Dialogs(): ReactElement | undefined {
       return <NoteDialog note={dialog.note} />;
     case 'find video':
       return <FindVideoDialog summary={dialog.summary} />;
+    case 'parts':
+    case 'images':
+    case 'live':
+      return <SourceDialogs dialog={dialog} />;
     case 'prototypes':
       return phaseModel && <Gallery model={phaseModel} />;
     case 'map':

@@ -7,6 +7,7 @@ import { describeCompute } from '../../tensor/compute';
 import { CommandButton } from '../common/command-button';
 import { percent } from '../common/format';
 import { LiveText } from '../common/live-text';
+import { CaseTitle } from '../start/case-title';
 import { Menus } from './menus';
 
 function rateOf({ progress: { framesPerSecond: rate } }: LiveState): string {
@@ -35,7 +36,7 @@ export function Header(): ReactElement {
         <img src="icon.svg" alt="" width={20} height={20} />
         Trocar
       </button>
-      {title !== undefined && <h1 className="case-title">{title}</h1>}
+      {title !== undefined && <CaseTitle title={title} />}
       <nav className="screens">
         {title === undefined ? (
           <button type="button" aria-pressed={!screen} onClick={COMMANDS.library.run}>
