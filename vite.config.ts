@@ -1,12 +1,15 @@
 import react from '@vitejs/plugin-react';
 import type { BuildEnvironmentOptions, Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { fallbackSwitch } from './scripts/fallback-decoder.ts';
 import { notePackages, writeNotices } from './scripts/third-party.ts';
 import { CONTENT_POLICY } from './src/cli/server.ts';
 
 /** In the page too, for hosts that send no headers of ours. */
 const contentPolicy: Plugin = {
   name: 'content-policy',
+  // The development server's reloading needs a script in the page.
+  apply: 'build',
   transformIndexHtml: () => [
     { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_POLICY }, injectTo: 'head' },
   ],
@@ -24,9 +27,9 @@ const BUILDS: Record<string, BuildEnvironmentOptions> = {
 
 export default defineConfig(({ mode }) => ({
   base: './',
-  plugins: [react(), contentPolicy, notePackages, mode === 'production' && writeNotices],
+  plugins: [react(), contentPolicy, fallbackSwitch, notePackages, mode === 'production' && writeNotices],
   // tfjs repeats its licence in each of 1,500 files, a megabyte in all. third-party.txt states it once.
-  worker: { format: 'es', plugins: () => [notePackages], rolldownOptions: { output: { comments: false } } },
+  worker: { format: 'es', plugins: () => [fallbackSwitch, notePackages], rolldownOptions: { output: { comments: false } } },
   build: { target: 'es2023', chunkSizeWarningLimit: 4000, reportCompressedSize: false, ...BUILDS[mode] },
   test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
 }));

@@ -27,3 +27,35 @@ export async function spelled(files, frames, expectsEvery = 1) {
   reader.close();
   return result;
 }
+
+/** The number that each frame spells in bars across its top, or else "damaged". With no `frames`, all of them in order. */
+export async function bars(files, frames, count = 8) {
+  const recording = await openRecording({ kind: 'videos', files });
+  const { width, height, table, codec } = recording;
+  const reader = recording.reader();
+  const pen = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  const numbers = [];
+  try {
+    for (const frame of frames ?? table.times.keys()) {
+      const picture = await reader.read(frame);
+      drawPicture(pen, picture);
+      picture.pixels.close();
+      numbers.push(picture.damage ? 'damaged' : barsOn(pen, count));
+    }
+  } finally {
+    reader.close();
+    recording.close();
+  }
+  return { width, height, codec, count: table.times.length, numbers };
+}
+
+/** "combed" if two lines of the picture spell different numbers. */
+function barsOn(pen, count) {
+  const { width, height } = pen.canvas;
+  const [upper, lower] = [0, 1].map((line) => {
+    const { data } = pen.getImageData(0, (height >> 2) + line, width, 1);
+    const isBright = (bar) => data[4 * Math.floor(((bar + 0.5) * width) / count) + 1] > 128;
+    return [...Array(count).keys()].reduce((sum, bar) => sum + (Number(isBright(bar)) << bar), 0);
+  });
+  return upper === lower ? upper : 'combed';
+}

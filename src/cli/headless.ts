@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
 import { messageOf } from '../case/errors';
 import { launchBrowser } from './browser';
+import { showProgress } from './output';
 import type { HeadlessApi } from './page';
 import { APP_FOLDER } from './places';
 import { serve } from './server';
@@ -25,9 +26,13 @@ export class Headless {
       const page = await browser.newPage();
       const headless = new Headless(page);
       await page.exposeFunction('emit', (result: never) => headless.listener(result));
+      await page.exposeFunction('counted', (share: number) =>
+        showProgress(`Counting frames: ${Math.floor(100 * share)}%`),
+      );
       await page.goto(`${url}headless.html`);
       return await job(headless);
     } finally {
+      showProgress('');
       await browser.close();
       server.close();
     }

@@ -13,6 +13,7 @@ import type { PhaseComparison } from '../protoflow/training/run';
 import type { Outline } from '../protoflow/workflow';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { fingerprint } from '../video/fingerprint';
+import type { ImageType } from '../video/picture';
 import type { RecordingInfo, Source } from '../video/recording';
 import type { AnalysisWorker } from '../workers/analysis.worker';
 import type { PhasesWorker } from '../workers/phases.worker';
@@ -35,6 +36,8 @@ declare global {
     trocar: HeadlessApi;
     /** Passes a result to the command line, and settles when it has been dealt with. */
     emit(result: unknown): Promise<void>;
+    /** Tells the command line how much of a long recording's frames have been counted. */
+    counted(share: number): Promise<void>;
   }
 }
 
@@ -44,6 +47,7 @@ const sourceOf = (arrangement: Arrangement): Source => ({ ...arrangement, files:
 
 // An uncaught error ends the command; a worker that has died would otherwise never answer.
 const failed = reportError.bind(window);
+const counted = proxy((share: number) => window.counted(share));
 let analyser: AnalysisWorker;
 let tools: string[] = [];
 let phases: { worker: PhasesWorker; facts: PhaseFacts };
@@ -201,15 +205,16 @@ const api = {
     return { ...(await remote.evaluate(model, cases, means, trainingEvents())), titles };
   },
 
-  describe: async (): Promise<RecordingInfo> => ({
-    ...(await startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' }))),
-    index: undefined,
-  }),
+  async describe(): Promise<RecordingInfo> {
+    const info = await startPlayerWorker(failed).describe(sourceOf({ kind: 'videos' }), counted);
+    return { ...info, index: undefined };
+  },
 
-  frames({ frames, type }: { frames: number[]; type: 'image/png' | 'image/jpeg' }): Promise<void> {
+  /** Returns those that are damaged, and were not handed over. */
+  frames({ frames, type }: { frames: number[]; type: ImageType }): Promise<number[]> {
     const take = async (frame: number, image: Blob): Promise<void> =>
       window.emit({ frame, image: new Uint8Array(await image.arrayBuffer()) });
-    return startPlayerWorker(failed).snapshot(sourceOf({ kind: 'videos' }), frames, { type }, proxy(take));
+    return startPlayerWorker(failed).snapshot(sourceOf({ kind: 'videos' }), frames, { type }, proxy(take), counted);
   },
 };
 

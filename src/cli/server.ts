@@ -6,7 +6,15 @@ import sirv from 'sirv';
 import { LOCAL_SAMPLE, SAMPLE } from '../video/sample.ts';
 
 /** The browser itself then refuses any request beyond the app and the sample. */
-export const CONTENT_POLICY = `default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; connect-src 'self' blob: ${SAMPLE.address}; form-action 'none'`;
+export const CONTENT_POLICY = [
+  "default-src 'self' blob: data:",
+  "script-src 'self' blob: 'unsafe-eval'",
+  "style-src 'self' 'unsafe-inline'",
+  `connect-src 'self' blob: ${SAMPLE.address}`,
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
 
 export interface Served {
   url: string;
@@ -19,7 +27,7 @@ export async function serve(root: string, { port = 0, host = '127.0.0.1', data =
   const app = sirv(root, { dev: true, etag: true });
   const clips = sirv(join(data, 'clips'), { dev: true, etag: true });
   const server = createServer((request, response) => {
-    response.setHeader('Content-Security-Policy', CONTENT_POLICY);
+    response.setHeader('Content-Security-Policy', `${CONTENT_POLICY}; frame-ancestors 'self'`);
     const isSample = data !== '' && request.url === `/${LOCAL_SAMPLE}`;
     if (isSample) request.url = `/${SAMPLE.name}`;
     (isSample ? clips : app)(request, response);

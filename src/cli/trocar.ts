@@ -12,7 +12,7 @@ import { BACKEND_CHOICES } from '../tensor/compute';
 import { analyze } from './analyze';
 import { convert, TARGETS } from './convert';
 import { Headless } from './headless';
-import { fail } from './output';
+import { fail, showProgress } from './output';
 import { evaluatePhases, phases, trainPhases } from './phases';
 import { APP_FOLDER, DATA_FOLDER } from './places';
 import { serve } from './server';
@@ -92,6 +92,7 @@ program
     Headless.use([], async (headless) => {
       await headless.choose([video, ...(options.join ?? [])]);
       const { table, codec, width, height } = await headless.call('describe');
+      showProgress('');
       console.log(
         JSON.stringify({
           frames: table.times.length,
@@ -114,7 +115,7 @@ program
   .action((video: string, options: { join?: string[]; at: number[]; out: string }) =>
     Headless.use([], async (headless) => {
       await headless.choose([video, ...(options.join ?? [])]);
-      await headless.call(
+      const damaged = await headless.call(
         'frames',
         { frames: options.at, type: 'image/png' },
         async ({ frame, image }: { frame: number; image: Uint8Array }) => {
@@ -122,6 +123,7 @@ program
           await writeFile(join(options.out, imageName(frame, 'png')), image);
         },
       );
+      if (damaged.length > 0) throw new Error(`Not written, as the recording is damaged there: ${damaged.join(', ')}.`);
     }),
   );
 

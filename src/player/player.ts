@@ -27,6 +27,14 @@ export interface PlayerEvents {
   failed(message: string): void;
 }
 
+function sayDamaged(pen: OffscreenCanvasRenderingContext2D): void {
+  const { width, height } = pen.canvas;
+  pen.font = `${width / 36}px system-ui, sans-serif`;
+  pen.textAlign = 'center';
+  pen.fillStyle = '#9aa4b2';
+  pen.fillText('The recording is damaged here. Later frames keep their numbers.', width / 2, height / 2);
+}
+
 /** Shows a recording by the clock. Each picture and its maps are drawn together, so they cannot drift apart. */
 export class Player {
   private readonly clock = new Clock();
@@ -173,6 +181,14 @@ export class Player {
     }
     this.animation = requestAnimationFrame(() => this.tick());
     if (this.reel.advanceTo(frameAt(this.table, time))) this.draw();
+    // Not within a loop, which could be all damage and never rest.
+    const damage = this.reel.shown?.picture.damage;
+    if (damage && !this.loop) this.skipTo(damage.end);
+  }
+
+  private skipTo(frame: number): void {
+    this.playing = frame < this.table.times.length;
+    this.seek(frame);
   }
 
   /** Hands the analyst its next frame. One that is paused on, or just `landed` on, is always analysed in full. */
@@ -208,7 +224,8 @@ export class Player {
     const near = playing ? nearest(this.table, shown.frame, (frame) => readings?.of(frame)) : readings?.of(shown.frame);
     if (pen) {
       drawPicture(pen, shown.picture);
-      if (near) this.heat.paint(pen, near, this.style);
+      if (shown.picture.damage) sayDamaged(pen);
+      else if (near) this.heat.paint(pen, near, this.style);
     }
     const reading = near ?? (playing && readings?.latest ? { ...readings.latest, provisional: true } : undefined);
     const summary = reading && { ...reading, maps: undefined };

@@ -31,3 +31,25 @@ export async function isCutOffMatroska(file: Blob): Promise<boolean> {
   }
   return offset > file.size;
 }
+
+/** An AVI is one RIFF chunk, or past a gigabyte several, which each state their length. */
+export async function isCutOffAvi(file: Blob): Promise<boolean> {
+  for (let offset = 0; (await file.slice(offset, offset + 4).text()) === 'RIFF' && offset + 8 <= file.size; ) {
+    const length = new DataView(await file.slice(offset + 4, offset + 8).arrayBuffer()).getUint32(0, true);
+    // One that was written to a pipe could not go back to say.
+    if (length === 0xffff_ffff) return false;
+    offset += 8 + length;
+    if (offset > file.size) return true;
+  }
+  return false;
+}
+
+/** A WMV is a header and then the data, which each state their length after a sixteen-byte name. */
+export async function isCutOffAsf(file: Blob): Promise<boolean> {
+  let offset = 0;
+  for (let object = 0; object < 2; object++) {
+    if (offset + 24 > file.size) return true;
+    offset += Number(new DataView(await file.slice(offset + 16, offset + 24).arrayBuffer()).getBigUint64(0, true));
+  }
+  return offset > file.size;
+}

@@ -1,30 +1,29 @@
-import type { EncodedPacket, EncodedPacketSink } from 'mediabunny';
-import { at, countWhile } from '../case/arrays';
-import { isDroppable } from './droppable';
-import type { PacketIndex } from './packet-index';
-import type { Orientation, Picture } from './picture';
-import type { Expected, FrameReader } from './recording';
+import type { EncodedPacket } from 'mediabunny';
+import { at } from '../case/arrays';
+import { deinterlaced } from './deinterlace';
+import type { Packets } from './field-pairs';
+import { isDroppable } from './h264';
+import type { Key, PacketIndex } from './packet-index';
+import type { Expected } from './recording';
+import type { Decoder, Run } from './track-reader';
 
 // Enough to keep the decoder busy, and few enough that a hardware decoder's small pool of frames lasts.
 const PACKETS_AHEAD = 3;
 
-export interface Track {
-  packets: EncodedPacketSink;
-  index: PacketIndex;
+interface Coded {
+  packets: Packets;
   config: VideoDecoderConfig;
-  orientation: Orientation;
-  expected?: Expected;
+  isInterlaced: boolean;
 }
 
-/** One pass of a decoder, forwards from a key frame. */
-class Run {
+class BrowserRun implements Run {
   /** The earliest frame that this run can still give. */
-  wanted: number;
+  private wanted: number;
   /** How many of the track's packets lie behind it. */
-  position: number;
-  failure: unknown;
+  private position: number;
+  private failure: unknown;
   /** Frames after `wanted` that were left undecoded. */
-  readonly skipped = new Set<number>();
+  private readonly skipped = new Set<number>();
   private readonly decoder: VideoDecoder;
   private readonly ready = new Map<number, VideoFrame>();
   private readonly firstFrame: number;
@@ -32,7 +31,7 @@ class Run {
   private wake = (): void => {};
 
   constructor(
-    private readonly track: Track,
+    private readonly track: Coded & { index: PacketIndex; expected?: Expected },
     private next: EncodedPacket | null,
     position: number,
   ) {
@@ -50,6 +49,11 @@ class Run {
     this.decoder.configure(track.config);
   }
 
+  reaches(frame: number, key: Key): boolean {
+    const canGive = this.ready.has(frame) || (!this.failure && frame >= this.wanted && !this.skipped.has(frame));
+    return canGive && key.packet <= this.position + PACKETS_AHEAD;
+  }
+
   async take(frame: number): Promise<VideoFrame> {
     this.dropBefore(frame);
     while (!this.ready.has(frame)) {
@@ -64,7 +68,7 @@ class Run {
     const pixels = this.ready.get(frame) as VideoFrame;
     this.ready.delete(frame);
     this.wanted = frame + 1;
-    return pixels;
+    return this.track.isInterlaced ? deinterlaced(pixels) : pixels;
   }
 
   close(): void {
@@ -87,7 +91,8 @@ class Run {
         }),
       );
     }
-    this.next = await this.track.packets.getNextPacket(packet);
+    const isLast = this.position === this.track.index.frameOfPacket.length;
+    this.next = isLast ? null : await this.track.packets.getNextPacket(packet);
   }
 
   private skips(frame: number, { data }: EncodedPacket): boolean {
@@ -118,52 +123,20 @@ class Run {
   }
 }
 
-/** Decodes exact frames, carrying on from the last read unless a key frame is nearer. */
-export class TrackReader implements FrameReader {
-  private run: Run | undefined;
-  private closed = false;
-
-  constructor(private readonly track: Track) {}
-
-  async read(frame: number): Promise<Picture> {
-    try {
-      const key = this.keyFor(frame);
-      const { run } = this;
-      const canGive = run && !run.failure && frame >= run.wanted && !run.skipped.has(frame);
-      const carriesOn = canGive && key.packet <= run.position + PACKETS_AHEAD;
-      const pixels = await (carriesOn ? run : await this.restart(key)).take(frame);
-      return { pixels, orientation: this.track.orientation };
-    } catch (cause) {
-      this.run?.close();
-      throw new Error(`Frame ${frame} cannot be decoded: the recording is damaged there.`, { cause });
-    }
-  }
-
-  entryPoint(frame: number): number {
-    return Math.max(0, this.keyFor(frame).frame);
-  }
-
-  close(): void {
-    this.closed = true;
-    this.run?.close();
-  }
-
-  private keyFor(frame: number): PacketIndex['keys'][number] {
-    const { keys } = this.track.index;
-    return at(keys, countWhile(keys, (key) => key.frame <= frame) - 1);
-  }
-
-  private async restart(key: PacketIndex['keys'][number]): Promise<Run> {
-    this.run?.close();
-    const packet = await this.track.packets.getKeyPacket(key.timestamp);
-    if (this.closed) throw new Error('The recording was closed.');
-    this.run = new Run(this.track, packet, key.packet);
-    return this.run;
-  }
+/** WebCodecs. */
+export function browserDecoder(coded: Coded): Decoder {
+  return async (index, key, { careful, expected }) => {
+    // What a graphics card's decoder fails on may not be the file's fault.
+    const software: VideoDecoderConfig = { ...coded.config, hardwareAcceleration: 'prefer-software' };
+    const config = careful && (await VideoDecoder.isConfigSupported(software)).supported ? software : coded.config;
+    const packet = await coded.packets.getKeyPacket(key.timestamp);
+    if (packet?.timestamp !== key.timestamp) throw new Error('Its key frame is not where the index has it.');
+    return new BrowserRun({ ...coded, config, index, expected }, packet, key.packet);
+  };
 }
 
 /** Whether a track's first pictures come out of the decoder in another order than their packets went in. */
-export async function decodesOutOfOrder(packets: EncodedPacketSink, config: VideoDecoderConfig): Promise<boolean> {
+export async function decodesOutOfOrder(packets: Packets, config: VideoDecoderConfig): Promise<boolean> {
   const times: number[] = [];
   const output = (pixels: VideoFrame): void => {
     times.push(pixels.timestamp);
@@ -172,7 +145,8 @@ export async function decodesOutOfOrder(packets: EncodedPacketSink, config: Vide
   // An error also rejects flush().
   const decoder = new VideoDecoder({ output, error: () => {} });
   decoder.configure(config);
-  let packet = await packets.getFirstKeyPacket();
+  let packet = await packets.getFirstPacket();
+  while (packet && packet.type !== 'key') packet = await packets.getNextPacket(packet);
   for (let count = 0; packet && count < 25; count++) {
     decoder.decode(packet.toEncodedVideoChunk());
     packet = await packets.getNextPacket(packet);

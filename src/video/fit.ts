@@ -1,9 +1,4 @@
-import { drawPicture, type Picture, stillPicture } from './picture';
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import { drawPicture, type Picture, type Size, stillPicture } from './picture';
 
 /** A picture shown at `own` size, set on black in the middle of `frame` if its shape is another. Takes it over. */
 export function fitted(picture: Picture, own: Size, frame: Size): Picture {

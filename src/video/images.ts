@@ -1,8 +1,8 @@
 import { at } from '../case/arrays';
 import { type FrameTable, steadyTable } from '../case/frame-table';
 import { oneFrame } from '../case/intervals';
-import { fitted, type Size } from './fit';
-import { missingPicture, type Picture, stillPicture } from './picture';
+import { fitted } from './fit';
+import { missingPicture, type Picture, type Size, stillPicture } from './picture';
 import { independentReader, type Recording } from './recording';
 
 // More unreadable images than this at the start mean the wrong folder, and not damage.

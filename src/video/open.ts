@@ -1,9 +1,11 @@
 import { steadyTable } from '../case/frame-table';
+import type { Interval } from '../case/intervals';
 import { sleep } from '../case/sleep';
 import { createScene } from '../practice/scene';
 import { PRACTICE } from '../practice/script';
 import { openImages } from './images';
 import { joinRecordings } from './join';
+import type { PacketIndex } from './packet-index';
 import { type Picture, stillPicture } from './picture';
 import {
   type Expected,
@@ -36,31 +38,31 @@ function blank(): CanvasImageSource {
   return pen.canvas;
 }
 
-async function openVideos(
-  files: File[],
-  known: Partial<SourceIndex> | undefined,
-  opening: Opening,
-): Promise<Recording> {
+function lostIn(parts: readonly PacketIndex[]): Interval[] {
+  let frames = 0;
+  return parts.flatMap(({ lost, table }) => {
+    const first = frames;
+    frames += table.times.length;
+    return lost.map(({ start, end }) => ({ start: first + start, end: first + end }));
+  });
+}
+
+async function openVideos(files: File[], known: SourceIndex | undefined, opening: Opening): Promise<Recording> {
   const bytes = files.reduce((sum, file) => sum + file.size, 0);
   const parts: VideoFile[] = [];
   let done = 0;
   try {
     for (const [part, file] of files.entries()) {
       const progressed = (share: number): unknown => opening.progressed?.((done + share * file.size) / bytes);
-      parts.push(await openVideoFile(file, known?.parts?.[part], { ...opening, progressed }));
+      parts.push(await openVideoFile(file, known?.parts[part], { ...opening, progressed }));
       done += file.size;
     }
   } catch (error) {
     for (const part of parts) part.close();
     throw error;
   }
-  const index = {
-    ...(parts[0] as VideoFile).packets,
-    id: crypto.randomUUID(),
-    parts: parts.map((part) => part.packets),
-    damaged: [],
-    ...known,
-  };
+  const packets = parts.map((part) => part.packets);
+  const index = known ?? { id: crypto.randomUUID(), parts: packets, damaged: lostIn(packets) };
   return { ...joinRecordings(parts), index };
 }
 

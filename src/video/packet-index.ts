@@ -1,23 +1,22 @@
-import { at } from '../case/arrays';
-import type { FrameTable } from '../case/frame-table';
+import { at, countWhile } from '../case/arrays';
+import type { SourceIndex } from './source-index';
 
 export interface PacketFacts {
   timestamp: number;
   duration: number;
   isKey: boolean;
+  /** Its byte in the file, and one a little earlier to start reading from, where the lister tells. */
+  place?: number;
+  from?: number;
 }
 
 /** Frames and their packets. Frames before 0 are the ones that an edit list hides: decoded, but never shown. */
-export interface PacketIndex {
-  table: FrameTable;
-  /** The file's own time of frame 0. */
-  start: number;
-  /** For each packet, in decoding order, its frame. */
-  frameOfPacket: Int32Array;
-  /** Where decoding can begin, in rising order. */
-  keys: { packet: number; frame: number; timestamp: number }[];
-  /** Whether the timestamps put any frame out of decoding order. */
-  reordered: boolean;
+export type PacketIndex = SourceIndex['parts'][number];
+export type Key = PacketIndex['keys'][number];
+
+/** The first frame after `frame` at which decoding can begin, or else the end. */
+export function nextKeyFrame({ keys, table }: PacketIndex, frame: number): number {
+  return keys[countWhile(keys, (key) => key.frame <= frame)]?.frame ?? table.times.length;
 }
 
 /** From packets in decoding order. Like ffmpeg, it counts no frame that comes before the first key frame. */
@@ -41,9 +40,11 @@ export function indexPackets(packets: readonly PacketFacts[], shownFrom = 0): Pa
     table: { times, duration: last + lastLength },
     start,
     frameOfPacket,
-    keys: packets.flatMap(({ isKey, timestamp }, packet) =>
-      isKey ? [{ packet, timestamp, frame: at(frameOfPacket, packet) }] : [],
+    keys: packets.flatMap(({ isKey, timestamp, place, from }, packet) =>
+      isKey ? [{ packet, timestamp, place, from, frame: at(frameOfPacket, packet) }] : [],
     ),
     reordered: order.some((packet, rank) => packet !== rank),
+    lost: [],
+    places: firstKey.place === undefined ? undefined : Float64Array.from(packets, ({ place }) => place ?? NaN),
   };
 }

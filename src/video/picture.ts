@@ -15,6 +15,11 @@ export interface Picture {
   damage?: Interval;
 }
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export const UPRIGHT: Orientation = { transpose: false, mirrorX: false, mirrorY: false };
 
 /** From a container's clockwise rotation in degrees, followed by its horizontal flip. */
@@ -30,9 +35,14 @@ export function stillPicture(image: CanvasImageSource): Picture {
   return { pixels: new VideoFrame(image, { timestamp: 0 }), orientation: UPRIGHT };
 }
 
+/** Takes `buffer` over, which spares a copy. */
+export function frameOf(buffer: ArrayBuffer, init: Omit<VideoFrameBufferInit, 'timestamp'>): VideoFrame {
+  return new VideoFrame(buffer, { ...init, timestamp: 0, transfer: [buffer] } as VideoFrameBufferInit);
+}
+
 export function missingPicture(damage: Interval): Picture {
-  const black = { format: 'RGBX', codedWidth: 16, codedHeight: 16, timestamp: 0 } as const;
-  return { pixels: new VideoFrame(new Uint8Array(16 * 16 * 4), black), orientation: UPRIGHT, damage };
+  const pixels = frameOf(new ArrayBuffer(16 * 16 * 4), { format: 'RGBX', codedWidth: 16, codedHeight: 16 });
+  return { pixels, orientation: UPRIGHT, damage };
 }
 
 /** Fills the whole canvas, or a place on it, with the picture as it is meant to be seen. */
@@ -53,4 +63,14 @@ export function drawPicture(
   if (transpose) pen.transform(0, 1, 1, 0, 0, 0);
   pen.drawImage(pixels, 0, 0, 1, 1);
   pen.resetTransform();
+}
+
+export type ImageType = 'image/png' | 'image/jpeg';
+
+/** The picture as it is displayed at `size`, or scaled to `width`. Closes it. */
+export function imageOf(picture: Picture, size: Size, type: ImageType, width = size.width): Promise<Blob> {
+  const canvas = new OffscreenCanvas(width, Math.ceil((width * size.height) / size.width));
+  drawPicture(canvas.getContext('2d', { alpha: false }) as OffscreenCanvasRenderingContext2D, picture);
+  picture.pixels.close();
+  return canvas.convertToBlob({ type, quality: 0.92 });
 }

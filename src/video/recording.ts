@@ -5,7 +5,7 @@ import type { SourceIndex } from './source-index';
 
 /** Where a case's frames come from. It is plain data, so each worker can open it for itself. */
 export type Source =
-  | { kind: 'videos'; files: File[]; index?: Partial<SourceIndex> }
+  | { kind: 'videos'; files: File[]; index?: SourceIndex }
   | { kind: 'images'; files: File[]; rate: number; table?: FrameTable }
   | { kind: 'practice'; seed: number }
   | { kind: 'none'; table: FrameTable; width: number; height: number };

@@ -59,8 +59,8 @@ const api = {
   setLoop: (loop: Interval | undefined): void => player?.setLoop(loop),
   setStyle: (style: HeatStyle): void => player?.setStyle(style),
 
-  async describe(source: Source): Promise<RecordingInfo> {
-    const recording = await openRecording(source);
+  async describe(source: Source, progressed?: RecordingEvents['progressed']): Promise<RecordingInfo> {
+    const recording = await openRecording(source, { progressed });
     recording.close();
     return infoOf(recording);
   },

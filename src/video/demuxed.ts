@@ -1,0 +1,119 @@
+import { EncodedPacketSink, type Input, type InputVideoTrack } from 'mediabunny';
+import { at } from '../case/arrays';
+import { browserDecoder, decodesOutOfOrder } from './decoder';
+import { fallbackDecoder } from './fallback/decoder';
+import { probe } from './fallback/probe';
+import { whyNoFallback } from './fallback/process';
+import { hasLoss } from './fallback/scan';
+import { inFieldPairs, type Packets } from './field-pairs';
+import { interlacingOf, isLoneField } from './h264';
+import { gapsIn, withLostFrames } from './lost-frames';
+import { indexPackets, type PacketIndex } from './packet-index';
+import { orientationOf } from './picture';
+import type { Opening } from './recording';
+import { NO_FRAMES, NO_VIDEO, Refusal } from './refusal';
+import type { Stream } from './source-index';
+import { Tally } from './tally';
+import type { Decoder, IndexedTrack } from './track-reader';
+
+// More than reordering ever moves a packet.
+const LONGEST_STEP_BACK = 2;
+
+/** A file that Mediabunny reads. */
+export interface Container {
+  name: string;
+  file: Blob;
+  input: Input;
+  format: 'mov' | 'matroska' | 'mpegts';
+}
+
+interface Decoding {
+  packets: Packets;
+  decoder: Decoder;
+  stream?: Stream;
+  reorders(): Promise<boolean>;
+}
+
+async function inBrowser(video: InputVideoTrack, stated: VideoDecoderConfig): Promise<Decoding> {
+  const sink = new EncodedPacketSink(video);
+  const interlacing = interlacingOf((await sink.getFirstKeyPacket())?.data ?? new Uint8Array(), stated);
+  // Chromium's hardware decoders mishandle interlaced H.264: issues.chromium.org/issues/456919096.
+  const config: VideoDecoderConfig = interlacing ? { ...stated, hardwareAcceleration: 'prefer-software' } : stated;
+  const packets = interlacing ? await inFieldPairs(sink, (data) => isLoneField(data, config, interlacing)) : sink;
+  return {
+    packets,
+    decoder: browserDecoder({ packets, config, isInterlaced: interlacing !== undefined }),
+    reorders: () => decodesOutOfOrder(packets, config),
+  };
+}
+
+async function byFallback(
+  { file, format }: Container,
+  video: InputVideoTrack,
+  known: Stream | undefined,
+  signal?: AbortSignal,
+): Promise<Decoding> {
+  if (format === 'mpegts') throw new Error('The fallback decoder finds its way in a transport stream by its own list.');
+  const packets = new EncodedPacketSink(video);
+  const stream = known ?? (await probe(file, format, signal, (await packets.getFirstPacket())?.timestamp));
+  return { packets, stream, decoder: fallbackDecoder(file, stream), reorders: async () => stream.reorders };
+}
+
+async function list(
+  { file, format }: Container,
+  { packets, reorders }: Decoding,
+  tally: Tally,
+  opening: Opening,
+): Promise<PacketIndex | undefined> {
+  // Twice as fast as its iterator, which is built to read ahead.
+  const how = { metadataOnly: true };
+  let [bytes, latest] = [0, -Infinity];
+  for (let packet = await packets.getFirstPacket(how); packet; packet = await packets.getNextPacket(packet, how)) {
+    const { timestamp, duration, type, byteLength } = packet;
+    if (format === 'mpegts' && timestamp < latest - LONGEST_STEP_BACK) throw new Error('Its clock starts again.');
+    latest = timestamp;
+    bytes += byteLength;
+    tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
+  }
+  const index = indexPackets(tally.packets);
+  if (!index) return undefined;
+  // When a file has lost its reordering data, its times before zero are the decoder's delay, and not a trim.
+  if (!index.reordered && at(tally.packets, 0).timestamp < 0 && (await reorders()))
+    return indexPackets(tally.packets, -Infinity);
+  // An MP4's index lists damaged frames too. In the others they vanish, and only ffmpeg says whether that happened.
+  const gaps = format === 'mov' || whyNoFallback() ? [] : gapsIn(index);
+  return gaps.length > 0 && (await hasLoss(file, format, opening)) ? withLostFrames(index, gaps) : index;
+}
+
+/** Frames are numbered the same whichever decoder this browser needs for them. */
+export async function openDemuxed(
+  container: Container,
+  known: PacketIndex | undefined,
+  opening: Opening,
+): Promise<IndexedTrack> {
+  const { name, input } = container;
+  const video = await input.getPrimaryVideoTrack();
+  if (!video) throw new Refusal(NO_VIDEO);
+  const config = await video.getDecoderConfig();
+  const decoding =
+    config && (await video.canDecode())
+      ? await inBrowser(video, config)
+      : await byFallback(container, video, known?.stream, opening.signal);
+  const track = {
+    name,
+    decoder: decoding.decoder,
+    orientation: orientationOf(await video.getRotation(), await video.getFlip()),
+    width: await video.getDisplayWidth(),
+    height: await video.getDisplayHeight(),
+  };
+  const index = known ?? (await list(container, decoding, new Tally(track, opening), opening));
+  if (!index) throw new Refusal(NO_FRAMES);
+  const codec = decoding.stream?.codec ?? String(await video.getCodec());
+  return {
+    ...track,
+    index: { ...index, stream: decoding.stream },
+    codec: codec === 'avc' ? 'h264' : codec,
+    hasSound: (await input.getPrimaryAudioTrack()) !== null,
+    close: () => input.dispose(),
+  };
+}
