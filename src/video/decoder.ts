@@ -27,6 +27,8 @@ class BrowserRun implements Run {
   private readonly decoder: VideoDecoder;
   private readonly ready = new Map<number, VideoFrame>();
   private readonly firstFrame: number;
+  /** Without reordering data, the frames whose packets have gone in and whose pictures have not come out. */
+  private readonly owed: number[] = [];
   private newest: number;
   private wake = (): void => {};
 
@@ -82,6 +84,7 @@ class BrowserRun implements Run {
     const frame = at(this.track.index.frameOfPacket, this.position++);
     // An open group's leading frames lean on the group before, which this run has not decoded.
     if (frame >= this.firstFrame && !this.skips(frame, packet)) {
+      if (!this.track.index.reordered) this.owed.push(frame);
       // The frame's number rides in its timestamp, safe from rounding and from repeated times.
       this.decoder.decode(
         new EncodedVideoChunk({
@@ -106,7 +109,7 @@ class BrowserRun implements Run {
 
   private receive(pixels: VideoFrame): void {
     // A file can lack its reordering data. Pictures still come out in the right order, so then they are counted.
-    this.newest = this.track.index.reordered ? this.firstFrame + pixels.timestamp : this.newest + 1;
+    this.newest = this.owed.shift() ?? this.firstFrame + pixels.timestamp;
     if (this.newest < this.wanted) pixels.close();
     else this.ready.set(this.newest, pixels);
     this.wake();

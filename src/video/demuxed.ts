@@ -4,8 +4,9 @@ import { browserDecoder, decodesOutOfOrder } from './decoder';
 import { fallbackDecoder } from './fallback/decoder';
 import { probe } from './fallback/probe';
 import { whyNoFallback } from './fallback/process';
-import { hasLoss } from './fallback/scan';
+import { isBrokenMatroska } from './fallback/scan';
 import { inFieldPairs, type Packets } from './field-pairs';
+import { isBrokenTransport } from './framing';
 import { interlacingOf, isLoneField } from './h264';
 import { gapsIn, withLostFrames } from './lost-frames';
 import { indexPackets, type PacketIndex } from './packet-index';
@@ -75,14 +76,20 @@ async function list(
     bytes += byteLength;
     tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
   }
-  const index = indexPackets(tally.packets);
+  // Only an edit list hides the frames before time zero.
+  const index = indexPackets(tally.packets, format === 'mov' ? 0 : -Infinity);
   if (!index) return undefined;
   // When a file has lost its reordering data, its times before zero are the decoder's delay, and not a trim.
-  if (!index.reordered && at(tally.packets, 0).timestamp < 0 && (await reorders()))
+  if (format === 'mov' && !index.reordered && at(tally.packets, 0).timestamp < 0 && (await reorders()))
     return indexPackets(tally.packets, -Infinity);
-  // An MP4's index lists damaged frames too. In the others they vanish, and only ffmpeg says whether that happened.
-  const gaps = format === 'mov' || whyNoFallback() ? [] : gapsIn(index);
-  return gaps.length > 0 && (await hasLoss(file, format, opening)) ? withLostFrames(index, gaps) : index;
+  // An MP4's index lists damaged frames too. In the others they vanish.
+  const gaps = format === 'mov' ? [] : gapsIn(index);
+  if (gaps.length === 0) return index;
+  const isBroken =
+    format === 'mpegts'
+      ? await isBrokenTransport(file, opening.signal)
+      : !whyNoFallback() && (await isBrokenMatroska(file, opening));
+  return isBroken ? withLostFrames(index, gaps) : index;
 }
 
 /** Frames are numbered the same whichever decoder this browser needs for them. */

@@ -16,6 +16,8 @@ const streamSchema = z.object({
   pixelShape: z.number(),
   /** Whether pictures may be stored in another order than they are shown in. */
   reorders: z.boolean(),
+  /** Whether each field has a packet of its own. */
+  inFields: z.boolean(),
   /** The unit of ffmpeg's times, and how far they run ahead of the index's, in seconds. */
   tick: z.number(),
   lead: z.number(),

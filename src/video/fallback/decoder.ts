@@ -6,9 +6,8 @@ import { frameOf } from '../picture';
 import type { Stream } from '../source-index';
 import type { Decoder, Run } from '../track-reader';
 import { FrameLog, type Logged } from './frame-log';
-import { INPUT, inputOptions } from './probe';
+import { INPUT, inputOptions, isStreamed } from './probe';
 import { Process } from './process';
-import { isStreamed } from './scan';
 
 // Starting afresh takes about as long as decoding this many.
 const FRAMES_A_START = 10;
@@ -47,7 +46,7 @@ function seekOptions(stream: Stream, { keys }: PacketIndex, key: Key): string[] 
 
 class FallbackRun implements Run {
   private readonly process: Process;
-  private readonly log = new FrameLog();
+  private readonly log: FrameLog;
   /** The number of the latest picture, once a key frame has shown where the run is. */
   private newest: number | undefined;
   private lastKey: Key | undefined;
@@ -58,6 +57,7 @@ class FallbackRun implements Run {
     private readonly index: PacketIndex,
     key: Key,
   ) {
+    this.log = new FrameLog(isStreamed(stream));
     const { format, id, width, height } = stream;
     const args = [
       ...['-nostdin', '-nostats', '-hide_banner', '-copyts', '-noautorotate'],

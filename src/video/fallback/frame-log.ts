@@ -13,7 +13,8 @@ export interface Logged {
 const PICTURE = /^\[Parsed_showinfo.*? n: *\d+ pts: *(\S+) .*? pos: *(-?\d+) fmt:(\w+) .* i:(\w) iskey:(\d)/;
 const COLOURS = /color_range:(\S+) color_space:(\S+) color_primaries:(\S+) color_trc:(\S+)/;
 const PATCHED = /corrupt decoded frame/;
-const UNDECODED = /Error while decoding stream|Could not find ref with POC/;
+const UNDECODED = /Error while decoding stream/;
+const UNFOUNDED = /Could not find ref with POC/;
 
 // ffmpeg's names, and the browser's.
 const SHARED = { bt709: 'bt709', smpte170m: 'smpte170m' };
@@ -27,6 +28,9 @@ export class FrameLog {
   private isPatched = false;
   private isSuspect = false;
 
+  /** A run that `startsAnywhere` meets half a packet before its key frame, and that is no damage. */
+  constructor(private readonly startsAnywhere: boolean) {}
+
   /** Takes in more of the log, and gives the next picture's part of it. */
   next(lines: readonly string[]): Logged | undefined {
     for (const line of lines) this.read(line);
@@ -34,8 +38,9 @@ export class FrameLog {
   }
 
   private read(line: string): void {
-    this.isPatched ||= PATCHED.test(line);
-    this.isSuspect ||= UNDECODED.test(line);
+    // Pictures come out late, so a fault that is logged just before a key frame may lie after it.
+    this.isPatched ||= PATCHED.test(line) || (!this.startsAnywhere && UNDECODED.test(line));
+    this.isSuspect ||= UNDECODED.test(line) || UNFOUNDED.test(line);
     const [, ticks, place, format, fields, key] = PICTURE.exec(line) ?? [];
     if (format) {
       this.isSuspect = this.isPatched || (this.isSuspect && key !== '1');

@@ -5,6 +5,9 @@ import { Process } from './process';
 export const INPUT = '/input/video';
 const LONGEST_SIDE = 8192;
 
+/** Whether a file is a bare run of bytes, with no index: one can start reading it anywhere. */
+export const isStreamed = ({ format }: Stream): boolean => format.startsWith('mpeg');
+
 /** The format is always named, so that no file can pass for a playlist. Edit lists are the index's business. */
 export function inputOptions(format: Stream['format']): string[] {
   return [
@@ -42,6 +45,26 @@ export async function* ffprobe(
   }
 }
 
+async function entriesOf(
+  file: Blob,
+  format: Stream['format'],
+  wanted: string,
+  packets: number,
+  signal?: AbortSignal,
+): Promise<Entry[]> {
+  const found: Entry[] = [];
+  const options = ['-show_entries', wanted, '-read_intervals', `%+#${packets}`];
+  for await (const { entries } of ffprobe(file, format, options, signal)) found.push(...entries);
+  return found;
+}
+
+/** Whether each field has a packet, which shows in there being half as many pictures. */
+async function comesInFields(file: Blob, format: Stream['format'], signal?: AbortSignal): Promise<boolean> {
+  const found = await entriesOf(file, format, 'packet=flags:frame=key_frame', 20, signal);
+  const [packets, pictures] = [found.filter((entry) => entry.flags), found.filter((entry) => entry.key_frame)];
+  return Math.round(packets.length / pictures.length) === 2;
+}
+
 function ratioIn(text = ''): number {
   const [above = 0, below = 0] = text.split(/[/:]/).map(Number);
   return above / below;
@@ -54,10 +77,8 @@ export async function probe(
   signal?: AbortSignal,
   firstTime?: number,
 ): Promise<Stream> {
-  const wanted = 'stream=id,codec_name,width,height,sample_aspect_ratio,has_b_frames,time_base:packet=pts';
-  const found: Entry[] = [];
-  for await (const { entries } of ffprobe(file, format, ['-show_entries', wanted, '-read_intervals', '%+#1'], signal))
-    found.push(...entries);
+  const wanted = 'stream=id,codec_name,width,height,sample_aspect_ratio,has_b_frames,field_order,time_base:packet=pts';
+  const found = await entriesOf(file, format, wanted, 1, signal);
   const stream = found.find((entry) => entry.time_base);
   if (!stream) throw new Refusal(format === 'mov' || format === 'matroska' ? DAMAGED : `is damaged, or ${NO_VIDEO}`);
   const [width, height, tick] = [Number(stream.width), Number(stream.height), ratioIn(stream.time_base)];
@@ -66,6 +87,7 @@ export async function probe(
   if (!(width > 0 && height > 0 && tick > 0)) throw new Refusal(DAMAGED);
   if (Math.max(width, height) > LONGEST_SIDE)
     throw new Refusal(`is ${width}×${height}, and the longest side can be ${LONGEST_SIDE}. Scale it down first.`);
+  const isWoven = stream.codec_name === 'h264' && stream.field_order !== 'progressive';
   return {
     format,
     id: stream.id ?? '',
@@ -74,6 +96,7 @@ export async function probe(
     height,
     pixelShape: ratioIn(stream.sample_aspect_ratio) || 1,
     reorders: stream.has_b_frames !== '0',
+    inFields: isWoven && (await comesInFields(file, format, signal)),
     tick,
     lead: firstTime === undefined ? 0 : Number(found[0]?.pts) * tick - firstTime || 0,
   };

@@ -1,0 +1,77 @@
+import { at } from '../../case/arrays';
+import type { PacketFacts } from '../packet-index';
+import type { Stream } from '../source-index';
+import { type Entry, isStreamed } from './probe';
+
+// As in ffmpeg, a longer leap is the recorder's clock being set, and not time passing.
+const LONGEST_LEAP = 10;
+
+/** Turns what ffprobe says of each packet into a packet a frame, on a clock that only runs forwards. */
+export class PacketList {
+  /** The last three that were stated. */
+  private places = [0, 0, 0];
+  private keyPlace = -1;
+  private shift = 0;
+  private firstTime: number | undefined;
+  private last = { time: 0, step: 0 };
+  private firstField: { isKey: boolean } | undefined;
+  private readonly stated: number[] = [];
+  private readonly guessed: { packet: PacketFacts; earliest: number }[] = [];
+
+  constructor(private readonly stream: Stream) {}
+
+  /** How far into the file it has got. */
+  get place(): number {
+    return at(this.places, 2);
+  }
+
+  add({ pts, dts, duration, pos, flags }: Entry): PacketFacts | undefined {
+    if (!flags || this.isSecondField(flags.startsWith('K'))) return undefined;
+    const { tick, reorders, inFields } = this.stream;
+    const place = pos === 'N/A' ? undefined : Number(pos);
+    const time = dts === 'N/A' ? this.last.time + this.last.step : this.onClock(Number(dts) * tick, place);
+    const step = Number(duration) * tick * (inFields ? 2 : 1) || this.last.step;
+    this.last = { time, step };
+    // A run knows its key frame by its place, and so can start only at one that has a place to itself.
+    const isKey = flags.startsWith('K') && place !== undefined && place !== this.keyPlace;
+    if (isKey) this.keyPlace = place;
+    if (place !== undefined && place !== this.place) this.places = [...this.places.slice(1), place];
+    const timestamp = pts === 'N/A' ? time + (reorders ? step : 0) : Number(pts) * tick + this.shift;
+    const packet = { timestamp, duration: step, isKey, place, from: at(this.places, 0) };
+    if (pts === 'N/A') this.guessed.push({ packet, earliest: time });
+    else this.stated.push(timestamp);
+    return packet;
+  }
+
+  /** Gives the packets that state no time those times that the others leave free. */
+  settleGuesses(): void {
+    const [start, { step }] = [this.stated[0], this.last];
+    if (start === undefined || step === 0) return;
+    const slotOf = (time: number): number => Math.round((time - start) / step);
+    const taken = new Set(this.stated.map(slotOf));
+    let slot = 0;
+    for (const { packet, earliest } of this.guessed) {
+      slot = Math.max(slot, slotOf(earliest));
+      while (taken.has(slot)) slot++;
+      packet.timestamp = start + step * slot++;
+      // Which of the free times is its own is not known, so its picture is counted to.
+      if (!packet.isKey) packet.place = undefined;
+    }
+  }
+
+  private isSecondField(isKey: boolean): boolean {
+    const isSecond = this.firstField !== undefined && (this.firstField.isKey || !isKey);
+    this.firstField = this.stream.inFields && !isSecond ? { isKey } : undefined;
+    return isSecond;
+  }
+
+  private onClock(stated: number, place = this.place): number {
+    const { time, step } = this.last;
+    const leap = this.firstTime === undefined ? 0 : stated + this.shift - time;
+    this.firstTime ??= stated;
+    // A long stretch of damage leaps too, but then about as many bytes lie between as it would have had.
+    const isDamage = place - this.place > (leap * this.place) / (time - this.firstTime) / 4;
+    if (isStreamed(this.stream) && (leap < -step || (leap > LONGEST_LEAP && !isDamage))) this.shift += step - leap;
+    return stated + this.shift;
+  }
+}
