@@ -1,14 +1,10 @@
 /** Fits the detector of out-of-body views on the training operations, and scores it on others. It needs ffmpeg. */
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import seedrandom from 'seedrandom';
-import { readData } from '../../bench/real-data';
 import { outOf, printTable } from '../../bench/report';
-import { jsonLines } from '../../bench/trocar';
+import { type FrameRow, frameRows, stillThumbnails } from '../../bench/thumbnails';
 import { at, grouped } from '../../src/case/arrays';
-import { DATA_FOLDER } from '../../src/cli/places';
 import { COLOUR_BINS, coloursOf, type Detector, outsideScore, type Pixels } from '../../src/privacy/colours';
 import { viewOf } from './out-of-body-labels';
 
@@ -18,31 +14,9 @@ const STEPS = 400;
 const RATE = 2;
 const MOMENTUM = 0.95;
 
-interface Row {
-  path: string;
-  set: string;
-  operation: string;
-  split: string;
-  frame: number;
-}
-
-type Example = Row & { isOutside: boolean; colours: Float32Array; tinted: Float32Array[] };
+type Example = FrameRow & { isOutside: boolean; colours: Float32Array; tinted: Float32Array[] };
 
 const { test } = new Command().option('--test', 'score the test operations too').parse().opts<{ test?: boolean }>();
-
-function picturesOf(rows: readonly Row[]): Pixels[] {
-  mkdirSync('.cache', { recursive: true });
-  const list = join('.cache', 'out-of-body.txt');
-  writeFileSync(list, rows.map(({ path }) => `file '${resolve(DATA_FOLDER, 'frames', path)}'\n`).join(''));
-  const how = `-v error -r 1 -f concat -safe 0 -i ${list} -fps_mode passthrough -s ${SIZE.width}x${SIZE.height} -pix_fmt rgba -f rawvideo -`;
-  const bytes = execFileSync('ffmpeg', how.split(' '), { maxBuffer: 1e9 });
-  const length = 4 * SIZE.width * SIZE.height;
-  if (bytes.length !== length * rows.length) throw new Error('ffmpeg passed over some pictures.');
-  return rows.map((_, index) => ({
-    ...SIZE,
-    data: new Uint8ClampedArray(bytes.subarray(index * length, (index + 1) * length)),
-  }));
-}
 
 /** Under another white balance and exposure. */
 function tint({ data }: Pixels, random: () => number): Pixels {
@@ -52,8 +26,8 @@ function tint({ data }: Pixels, random: () => number): Pixels {
   return { ...SIZE, data: data.map((value, index) => value * at(gains, index % 4)) };
 }
 
-function examplesOf(rows: readonly Row[]): Example[] {
-  return picturesOf(rows).flatMap((pixels, index) => {
+function examplesOf(rows: readonly FrameRow[]): Example[] {
+  return stillThumbnails(rows, SIZE).flatMap((pixels, index) => {
     const row = at(rows, index);
     const [view, colours] = [viewOf(row.set, row.operation, row.frame), coloursOf(pixels)];
     if (view === 'unclear' || !colours) return [];
@@ -103,9 +77,7 @@ function scored(name: string, detector: Detector, examples: readonly Example[]):
   };
 }
 
-const rows = jsonLines<Row>(readData('frames/index.jsonl')).filter(
-  ({ set, split }) => set !== 'small-rotated' && (test || split !== 'test'),
-);
+const rows = frameRows().filter(({ set, split }) => set !== 'small-rotated' && (test || split !== 'test'));
 const examples = [...grouped(rows, ({ set }) => set).values()].flatMap(examplesOf);
 const ofSplit = (wanted: string): Example[] => examples.filter(({ split }) => split === wanted);
 const training = ofSplit('train');

@@ -11,6 +11,7 @@ import { documentSchema, type RecordingFacts, recordingSchema } from './schemas'
 
 const FORMAT = 'trocar-case';
 const VERSION = 1;
+const MAX_SECONDS = 7 * 24 * 3600;
 
 /** A case without its video. */
 export interface CaseFile {
@@ -54,7 +55,13 @@ const schema = z
     'its frame times are out of order',
   )
   .refine(
-    ({ times, document }) => Object.values(document.lanes).every((runs) => (runs.at(-1)?.end ?? 0) <= times.length),
+    ({ times, recording: { duration } }) => duration >= (times.at(-1) ?? 0) && duration <= MAX_SECONDS,
+    'its length does not fit its frames, or is over a week',
+  )
+  .refine(
+    ({ times, document: { lanes, notes, objects, keyFrames } }) =>
+      [...Object.values(lanes), notes, objects].every((items) => items.every(({ end }) => end <= times.length)) &&
+      keyFrames.every(({ frame }) => frame < times.length),
     'its labels run past its last frame',
   )
   .refine(

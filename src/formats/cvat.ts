@@ -2,7 +2,7 @@ import type { XmlElement } from '@rgrove/parse-xml';
 import { ofKind, type Term } from '../case/vocabulary';
 import { byPart, type FoundLabel, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
 import { flatten, pixelBoxes, type Track, tracksOf } from './sheet';
-import { element, select, textAt, wholeNumberIn, xmlDocument } from './xml';
+import { element, numberIn, select, textAt, wholeNumberIn, xmlDocument } from './xml';
 
 /** Anatomy has boxes and no lane, so it is kept apart. */
 function declaredLabels(root: XmlElement): { labels: FoundLabel[]; anatomy: Set<string> } {
@@ -43,7 +43,7 @@ export const readCvat: Reader<XmlElement> = (root) => {
   const step = Number(/step=(\d+)/.exec(setting('frame_filter'))?.[1]) || 1;
   const [first, length] = [
     Number(setting('start_frame')) || 0,
-    setting('stop_frame') ? Number(setting('stop_frame')) + 1 : undefined,
+    setting('stop_frame') ? numberIn(setting('stop_frame'), 'stop_frame') + 1 : undefined,
   ];
   const declared = declaredLabels(root);
   const items = select(root, '*').filter(({ name }) => name === 'image' || name === 'track');

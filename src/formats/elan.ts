@@ -5,13 +5,15 @@ import { CHOLECYSTECTOMY } from '../case/presets';
 import { findLabel } from '../case/vocabulary';
 import type { Found, Reader, Writer } from './model';
 import { flatten, tracksOf } from './sheet';
-import { element, select, textAt, xmlDocument } from './xml';
+import { element, numberIn, select, textAt, xmlDocument } from './xml';
 
 /** Seconds into the media for each slot. One with no time lies evenly between its neighbours, as ELAN shows it. */
 function slotTimes(root: XmlElement): Map<string, number> {
-  const origin = Number(select(root, 'HEADER', 'MEDIA_DESCRIPTOR')[0]?.attributes.TIME_ORIGIN ?? 0);
+  const origin = numberIn(select(root, 'HEADER', 'MEDIA_DESCRIPTOR')[0]?.attributes.TIME_ORIGIN ?? '0', 'TIME_ORIGIN');
   const slots = select(root, 'TIME_ORDER', 'TIME_SLOT').map(({ attributes }) => attributes);
-  const times = slots.map(({ TIME_VALUE }) => (TIME_VALUE === undefined ? undefined : Number(TIME_VALUE)));
+  const times = slots.map(({ TIME_VALUE }) =>
+    TIME_VALUE === undefined ? undefined : numberIn(TIME_VALUE, 'TIME_VALUE'),
+  );
   for (let index = 0, next = 0; index < times.length; index++) {
     while (next < index || (next < times.length && times[next] === undefined)) next++;
     const before = times[index - 1] ?? 0;
@@ -42,7 +44,9 @@ export const readElan: Reader<XmlElement> = (root) => {
       const { TIME_SLOT_REF1 = '', TIME_SLOT_REF2 = '', ANNOTATION_ID } = annotation.attributes;
       const [start, end] = [times.get(TIME_SLOT_REF1), times.get(TIME_SLOT_REF2)];
       if (start === undefined || end === undefined)
-        throw new Error(`Its annotation ${ANNOTATION_ID} refers to a time slot that is not there.`);
+        throw new Error(
+          `An annotation ${ANNOTATION_ID ? `(${ANNOTATION_ID}) ` : ''}on the tier "${title}" refers to a time slot that is not there.`,
+        );
       const text = textAt(annotation, 'ANNOTATION_VALUE') ?? '';
       const name = isTool || kind === 'tool' ? title : text || title;
       if (type === 'note') found.notes.push({ start, end, text });

@@ -24,6 +24,11 @@ export function wholeNumberIn({ name, attributes }: XmlElement, attribute: strin
   return Number(text);
 }
 
+export function numberIn(text: string, what: string): number {
+  if (!Number.isFinite(Number(text))) throw new Error(`It has "${text}" for a ${what}, which is not a number.`);
+  return Number(text);
+}
+
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** Text for XML or WebVTT. Characters that XML cannot hold at all become spaces. */

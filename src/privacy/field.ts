@@ -1,6 +1,6 @@
 /** Finding the endoscope's image within the recorder's frame, whatever is written around it. */
 import seedrandom from 'seedrandom';
-import { at } from '../case/arrays';
+import { at, grouped } from '../case/arrays';
 import { type Interval, runsWhere } from '../case/intervals';
 import type { Area, Point } from '../case/reading';
 import type { Pixels } from './colours';
@@ -29,6 +29,7 @@ const LIT_SHARE = 0.3;
 // Text lights short runs of a line, and the image long ones.
 const LONG_RUN = 0.1;
 const LEAST_SIDE = 0.3;
+const STRAIGHT_LINES = 30;
 const TRIALS = 400;
 const NEAR_PIXELS = 1.2;
 const LEAST_ON_RIM = 24;
@@ -39,6 +40,16 @@ function longestRun(length: number, holds: (index: number) => boolean): Interval
     start: 0,
     end: 0,
   });
+}
+
+/** Where the long runs end, as place and line. The picture's own sides, and the straight ones of bars, are left out. */
+function curvedEnds(lines: readonly Interval[], length: number): Point[] {
+  const ends = lines.flatMap(({ start, end }, line) =>
+    end - start > LONG_RUN * length ? [start, end].map((edge): Point => [edge, line + 0.5]) : [],
+  );
+  return [...grouped(ends, ([edge]) => edge)].flatMap(([edge, aligned]) =>
+    edge > 1 && edge < length - 1 && aligned.length < STRAIGHT_LINES ? aligned : [],
+  );
 }
 
 /** By least squares on x² + y² + ax + by + c. Points on a line give one that is not finite. */
@@ -96,13 +107,10 @@ export class FieldFinder {
     if (Math.min(...sides) < LEAST_SIDE * Math.min(width, height))
       return { area: [0, 0, 1, 1], centre: [0.5, 0.5], radius: Math.min(width, height) / 2 / width, from: 'nothing' };
 
-    const ends = (lines: Interval[], length: number): Point[] =>
-      lines.flatMap(({ start, end }, line) =>
-        end - start > LONG_RUN * length
-          ? [start, end].filter((edge) => edge > 1 && edge < length - 1).map((edge): Point => [edge, line + 0.5])
-          : [],
-      );
-    const rim = this.rimAmong([...ends(rows, width), ...ends(columns, height).map(([y, x]): Point => [x, y])]);
+    const rim = this.rimAmong([
+      ...curvedEnds(rows, width),
+      ...curvedEnds(columns, height).map(([y, x]): Point => [x, y]),
+    ]);
     // With no rim in sight the corners still go, since that is where recorders write.
     const { x, y, radius } = rim ?? {
       x: (across.start + across.end) / 2,
@@ -135,7 +143,7 @@ export class FieldFinder {
       if (points.length > best.length && this.isDarkAround(circle)) best = points;
     }
     if (best.length < LEAST_ON_RIM) return undefined;
-    const rim = circleThrough(best);
+    const rim = circleThrough(pointsOn(circleThrough(best)));
     return this.isCentral(rim) ? rim : undefined;
   }
 

@@ -7,7 +7,8 @@ import { type AppState, type OpenCase, useApp } from './store';
 
 export type Target = FormatName | 'trocar';
 
-export const stemOf = (title: string): string => title.replace(/\.\w{2,4}$/, '');
+/** A title as the start of a file's name. */
+export const stemOf = (title: string): string => title.replace(/[\\/:*?"<>|]/g, '-');
 
 export function download(name: string, content: Blob | string): void {
   const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
