@@ -161,7 +161,7 @@ test('convert joins label files, uses a video for exact times, and writes labell
   const run = (...options) => trocar('convert', tools, phases, '--video', fixture('variable-rate.mp4'), ...options);
   expect(await run('--to', 'csv', '--out', `${out}.csv`)).toMatchObject({ status: 0, stderr: '' });
   expect(await readFile(`${out}.csv`, 'utf8')).toContain('phase,Preparation,0,30,0,1.2\ntool,Hook,10,33,0.4,1.56\n');
-  expect(await run('--to', 'images', '--out', out)).toMatchObject({ status: 0 });
+  expect(await run('--to', 'images', '--out', out, '--checked')).toMatchObject({ status: 0 });
   expect(await readdir(out)).toEqual(['000000.jpg', '000025.jpg', '000037.jpg', 'labels.csv']);
   const { lines, stderr } = await trocar('convert', tools, '--to', 'trocar');
   expect([lines[0].times.length, stderr]).toEqual([39, expect.stringContaining('25 fps')]);

@@ -25,6 +25,7 @@ import {
   startTrainingWorker,
 } from '../workers/start';
 import type { Job, Means, PhaseJob, Report, TrainingEvents, TrainingWorker } from '../workers/training.worker';
+import { emitConcealed, type Leaving } from './page-privacy';
 
 /** How the chosen files make a recording: as videos end to end, or as an image sequence. */
 export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number };
@@ -216,6 +217,8 @@ const api = {
       window.emit({ frame, image: new Uint8Array(await image.arrayBuffer()) });
     return startPlayerWorker(failed).snapshot(sourceOf({ kind: 'videos' }), frames, { type }, proxy(take), counted);
   },
+
+  concealed: (leaving: Leaving): Promise<string[]> => emitConcealed(sourceOf({ kind: 'videos' }), leaving),
 };
 
 export type HeadlessApi = typeof api;

@@ -137,6 +137,7 @@ program
   .option('--part <name>', 'which label set, task or observation, in a file with several')
   .option('--proposals', "include a case file's unreviewed proposals")
   .option('--out <path>', 'a file in place of standard output; for images, a folder')
+  .option('--checked', 'for images: you have looked at the strip that a run without this writes')
   .action(convert);
 
 program

@@ -1,12 +1,13 @@
 /** Exporting pictures. Each export is first a draft with a strip, and only a draft can be written. */
 import { proxy, transfer } from 'comlink';
+import PQueue from 'p-queue';
 import { at } from '../case/arrays';
-import { framesIn, type Interval, oneFrame } from '../case/intervals';
+import { framesIn, type Interval, itemAt, oneFrame } from '../case/intervals';
 import { IMAGE_FOLDER, imageName, labelledFrames } from '../formats/image-folder';
 import { ZipWriter } from '../formats/zip';
 import type { Safeguards } from '../privacy/concealment';
 import type { ImageKind, Look } from '../privacy/pictures';
-import { STRIP_WIDTH, stripOf } from '../privacy/strip';
+import { STRIP_WIDTH, stripOf, warningsOf } from '../privacy/strip';
 import type { Progress } from '../storage/backup';
 import { throughOutbox } from '../storage/outbox';
 import { finishStarted } from './editing';
@@ -34,11 +35,16 @@ export interface Draft {
   /** The image folder's table of labels. */
   csv?: string;
   strip: { frame: number; image: Blob }[];
+  /** How many of its frames are. */
+  blurred: number;
+  warnings: string[];
 }
 
 const PREVIEW_WIDTH = 1280;
 
 const app = useApp.getState;
+// One at a time, or dragging the slider would start a decoder for each step.
+const previews = new PQueue({ concurrency: 1 });
 
 export function showPictureExport(target: PictureTarget, includeProposals = false): void {
   finishStarted();
@@ -68,6 +74,7 @@ async function imagesOf(
   { signal, progressed }: Progress,
   take: (frame: number, image: Blob) => unknown,
 ): Promise<void> {
+  signal.throwIfAborted();
   let done = 0;
   const taken = async (frame: number, image: Blob): Promise<void> => {
     signal.throwIfAborted();
@@ -84,7 +91,9 @@ async function imageOf(frame: number, look: Look, kind: ImageKind, progress: Pro
 }
 
 export const previewOf = (frame: number, look: Look, signal: AbortSignal): Promise<Blob> =>
-  imageOf(frame, look, { type: 'image/jpeg', width: PREVIEW_WIDTH }, { signal, progressed: () => {} });
+  previews.add(() =>
+    imageOf(frame, look, { type: 'image/jpeg', width: PREVIEW_WIDTH }, { signal, progressed: () => {} }),
+  );
 
 /** Screens the frames if need be, settles what is hidden in them, and makes their strip. */
 export async function draftOf(
@@ -112,7 +121,12 @@ export async function draftOf(
     progressOf('Making the strip'),
     (frame, image) => strip.push({ frame, image }),
   );
-  return { choices, frames, look, csv, strip };
+  const warnings = warningsOf(frames, look.concealment, choices);
+  if (choices.sound) warnings.push('Nothing checks the sound. Listen for names before you share the clip.');
+  if (names && state.proposals && state.proposals.share < 1)
+    warnings.push('The analysis is not finished, so tools that are neither labelled nor analysed go unnamed.');
+  const blurred = frames.filter((frame) => itemAt(look.concealment.blurred, frame)).length;
+  return { choices, frames, look, csv, strip, blurred, warnings };
 }
 
 async function clipOf({ source }: OpenCase, { choices, look }: Draft, { signal, progressed }: Progress): Promise<File> {

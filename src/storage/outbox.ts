@@ -11,8 +11,8 @@ async function outbox(): Promise<FileSystemDirectoryHandle> {
 export async function sweepOutbox(): Promise<void> {
   const folder = await outbox();
   for await (const [name, handle] of folder.entries()) {
-    const { lastModified } = await (handle as FileSystemFileHandle).getFile();
-    if (Date.now() - lastModified >= KEPT_MS) await folder.removeEntry(name).catch(() => {});
+    const file = await (handle as FileSystemFileHandle).getFile().catch(() => undefined);
+    if (Date.now() - (file?.lastModified ?? 0) >= KEPT_MS) await folder.removeEntry(name).catch(() => {});
   }
 }
 

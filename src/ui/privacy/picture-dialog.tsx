@@ -1,9 +1,9 @@
-import { type ReactElement, useCallback, useDeferredValue, useMemo, useState } from 'react';
+import { type ReactElement, useCallback, useMemo, useState } from 'react';
 import { at, countWhile } from '../../case/arrays';
 import { timeOf } from '../../case/frame-table';
 import { itemAt } from '../../case/intervals';
 import { OUTSIDE_LANE } from '../../case/lanes';
-import { warningsOf } from '../../privacy/strip';
+import { ALL_SAFEGUARDS } from '../../privacy/concealment';
 import { showScreen } from '../../state/commands';
 import { selectAt } from '../../state/editing';
 import {
@@ -33,9 +33,8 @@ function correctOnTimeline(frame: number): void {
   seekToFrame(frame);
 }
 
-function summaryOf({ frames, strip, look }: Draft): string {
+function summaryOf({ frames, strip, blurred }: Draft): string {
   const count = (number: number): string => number.toLocaleString('en');
-  const blurred = frames.filter((frame) => itemAt(look.concealment.blurred, frame)).length;
   if (frames.length === 1) return `This frame is ${blurred ? 'blurred, as a view outside the body' : 'not blurred'}.`;
   const sample =
     strip.length < frames.length
@@ -54,8 +53,13 @@ interface Props {
 export function PictureDialog({ current, target, includeProposals }: Props): ReactElement {
   const document = useApp((state) => state.history.document);
   const [choices, setChoices] = useState<PictureChoices>(() => ({
-    ...{ target, includeProposals, span: firstSpan(useApp.getState(), target) },
-    ...{ blur: true, margins: true, names: false, heat: false, sound: false },
+    target,
+    includeProposals,
+    span: firstSpan(useApp.getState(), target),
+    ...ALL_SAFEGUARDS,
+    names: false,
+    heat: false,
+    sound: false,
   }));
   const [wanted, setWanted] = useState(choices.span.start);
   const [confirmed, setConfirmed] = useState<Draft>();
@@ -72,10 +76,9 @@ export function PictureDialog({ current, target, includeProposals }: Props): Rea
     countWhile(frames, (frame) => frame < wanted),
   );
   const shown = at(frames, place);
-  const previewed = useDeferredValue(shown);
   const previewing = useMemo<Task<Blob> | undefined>(
-    () => draft && ((progressOf) => previewOf(previewed, draft.look, progressOf('').signal)),
-    [draft, previewed],
+    () => draft && ((progressOf) => previewOf(shown, draft.look, progressOf('').signal)),
+    [draft, shown],
   );
   const preview = useTask(previewing);
   const timeText = (frame: number): string => clockTime(timeOf(current.table, frame), 1);
@@ -136,15 +139,11 @@ export function PictureDialog({ current, target, includeProposals }: Props): Rea
             ))}
           </div>
         )}
-        {draft &&
-          [
-            ...warningsOf(draft.frames, draft.look.concealment, choices),
-            ...(choices.sound ? ['Nothing checks the sound. Listen for names before you share the clip.'] : []),
-          ].map((warning) => (
-            <p key={warning} className="fault small">
-              {warning}
-            </p>
-          ))}
+        {draft?.warnings.map((warning) => (
+          <p key={warning} className="fault small">
+            {warning}
+          </p>
+        ))}
       </section>
 
       <div className="actions confirming">
