@@ -7,6 +7,7 @@ import {
   DRAWN_CLIP,
   exported,
   fixture,
+  library,
   pick,
   pickByKey,
   press,
@@ -14,11 +15,10 @@ import {
   saved,
   settledOn,
   test,
+  toLibrary,
 } from './support';
 
 const PLAIN = fixture('plain.mp4');
-const toLibrary = (page) => page.getByRole('button', { name: 'Trocar' }).click();
-const library = (page) => page.getByRole('region', { name: 'Library' });
 
 test('no edit that was shown as saved is lost when the browser is killed, 20 times', async ({
   browserName: _,

@@ -165,3 +165,11 @@ export async function annotate(page, file) {
 }
 
 export const saved = (page) => expect(page.locator('.saved')).toHaveText('Saved');
+
+export const toLibrary = (page) => page.getByRole('button', { name: 'Trocar' }).click();
+export const library = (page) => page.getByRole('region', { name: 'Library' });
+
+export async function caseMenu(page, name) {
+  await page.getByRole('menuitem', { name: 'Case', exact: true }).click();
+  await page.getByRole('menuitem', { name }).click();
+}

@@ -41,8 +41,11 @@ interface Opening extends Located {
   title?: string;
   /** The case that it must be the recording of. Otherwise its fingerprint finds one, or starts one. */
   wanted?: CaseSummary;
-  /** Given if `wanted` is to take this recording in place of its own. It is called once nothing more can be edited. */
-  adopt?(recording: RecordingFacts, table: FrameTable): Promise<void>;
+  /**
+   * Given if `wanted` is to take this recording in place of its own. It is called once nothing more can be edited,
+   * and gives the case's new id.
+   */
+  adopt?(recording: RecordingFacts, table: FrameTable): Promise<string>;
   drawn?: OpenCase['drawn'];
 }
 
@@ -105,10 +108,10 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
   // The player has moved on, so the case before must not take any more edits.
   useApp.setState({ ...FRESH_CASE, current: undefined });
   const recording = await factsOf(source, info, mark, kind);
-  await adopt?.(recording, info.table);
+  const id = (await adopt?.(recording, info.table)) ?? known?.id;
   const fresh = known ? undefined : newCase(title ?? (await neutralTitle()), recording, info.table, newDocument());
   if (fresh) Object.assign(fresh.summary, { fileNames });
-  const { summary, history, readOnly } = await holdCase(known?.id ?? fresh?.summary.id ?? '', fresh);
+  const { summary, history, readOnly } = await holdCase(id ?? fresh?.summary.id ?? '', fresh);
   const current = {
     ...info,
     id: summary.id,

@@ -6,10 +6,13 @@ import { backUp, caseFileOf, restore } from '../storage/backup';
 import { deleteCase, listCases, updateCase } from '../storage/cases';
 import { forgetFeatures } from '../storage/features';
 import { takeLock } from '../storage/lock';
+import { deleteRecorded, recordedFile } from '../storage/recorded';
+import { forgetScreening } from '../storage/screenings';
 import { lookForSample, open, openPractice, openSample, openWithoutRecording } from './cases';
 import { download, stemOf } from './exporting';
 import { locate } from './locating';
 import { hint, report, runJob } from './notices';
+import { recoverRecordings } from './recovering';
 import { type CaseSummary, useApp } from './store';
 
 /** Opens a stored case, asking for its file if there is no way back to it. Only a click may prompt or download. */
@@ -35,19 +38,42 @@ export function watchLibrary(): () => void {
   return () => subscription.unsubscribe();
 }
 
-/** After a reload, goes back to the case in the address. */
+/** After a reload, goes back to the case in the address. After a crash, makes cases of what was being recorded. */
 export async function resume(): Promise<void> {
   const [cases] = await Promise.all([location.hash ? listCases().catch(() => []) : [], lookForSample()]);
+  void recoverRecordings();
   const summary = cases.find(({ id }) => `#${id}` === location.hash);
   if (summary) await reopen(summary, false);
 }
 
-export async function removeCase({ id, title, recording }: CaseSummary): Promise<void> {
+/** What was worked out from a recording's pictures. */
+export async function forgetCaches({ recording: { fingerprint } }: CaseSummary): Promise<void> {
+  if (fingerprint) await Promise.all([forgetFeatures(fingerprint), forgetScreening(fingerprint)]);
+}
+
+export async function removeCase(summary: CaseSummary): Promise<void> {
+  const { id, title, isRecordedHere } = summary;
   const lock = await takeLock(`case ${id}`, false, () => {});
   if (!lock) return report(`"${title}" is open in another tab. Close it there first.`);
-  if (confirm(`Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched.`))
-    await Promise.all([deleteCase(id), recording.fingerprint && forgetFeatures(recording.fingerprint)]).catch(report);
+  const question = isRecordedHere
+    ? `Delete "${title}" with its recording, labels and notes? This cannot be undone. Unless you saved the recording as a file, there is no other copy.`
+    : `Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched.`;
+  const remove = async (): Promise<void> => {
+    // The video first: with its case gone, nothing would lead to it.
+    if (isRecordedHere) await deleteRecorded(id, 'mp4');
+    await Promise.all([deleteCase(id), forgetCaches(summary)]);
+  };
+  if (confirm(question)) await remove().catch(report);
   await lock.release();
+}
+
+/** The very file, so that the case knows it again on any machine. */
+export async function saveRecording({ id, title }: Pick<CaseSummary, 'id' | 'title'>): Promise<void> {
+  const file = await recordedFile(id);
+  if (!file) return report(`The recording of "${title}" is no longer in this browser.`);
+  const warning =
+    'This saves the original, for your own keeping. Nothing in it is hidden: it has any view outside the body, and any burned-in text. To share it, export a clip instead.';
+  if (confirm(warning)) download(`${stemOf(title)}.mp4`, file);
 }
 
 export function renameCase({ id, title }: Pick<CaseSummary, 'id' | 'title'>): void {
@@ -65,6 +91,8 @@ export function backUpLibrary(): Promise<void> {
   return runJob('Backing up the library', async (progress) => {
     const { zip, faults } = await backUp(progress);
     download(`trocar-backup-${new Date().toISOString().slice(0, 10)}.zip`, zip);
+    if ((await listCases()).some(({ isRecordedHere }) => isRecordedHere))
+      hint('The backup has no video. Save each live recording from its row in the library.');
     if (faults.length > 0) throw new Error(`The backup leaves out what cannot be read. ${faults.join(' ')}`);
   });
 }

@@ -59,7 +59,8 @@ async function openVideos(videos: readonly Picked[], wanted?: CaseSummary): Prom
     new Promise((done) => useApp.setState({ dialog: { kind: 'parts', picked: videos, done } }));
   const parts = known ? partsOf(known, videos, marks) : videos.length > 1 ? await asked() : videos;
   await openLocated(videosAt(parts), known);
-  if (!known && sharing[0]) hint(`This is also part of "${sharing[0].title}", which has labels of its own.`);
+  if (!known && sharing[0] && !useApp.getState().problem)
+    hint(`This is also part of "${sharing[0].title}", which has labels of its own.`);
   return parts;
 }
 
@@ -92,7 +93,7 @@ export async function openMedia(
   if (wanted ? wanted.recording.kind === 'images' && series.length > 0 : named.length === 0 && series.length > 0) {
     const inSeries = new Set(series);
     const strays = shown.filter(({ file }) => !inSeries.has(file)).map(({ file }) => file.name);
-    await openImages(series, strays, folder, wanted);
+    await openImages(series, strays.sort(naturalOrder), folder, wanted);
     return [folder?.name ?? at(series, 0).name];
   }
   // A file that was picked by hand is tried whatever it is called, and DICOM files often have no ending.

@@ -80,7 +80,7 @@ export function importModel(file: File): Promise<void> {
     });
     amend(stored.id, { title: stored.title, file: new File([stored.file], stored.title) });
     await rememberModel(target, stored.id);
-    if (target === 'phases') hint(`"${stored.title}" is now the model of phases.`);
+    hint(`"${stored.title}" is now the model of ${target}.`);
   });
 }
 

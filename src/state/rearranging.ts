@@ -7,6 +7,7 @@ import { movedDocument, movedFrame, movesBetween, type Part, partLengths } from 
 import { makingRoom, storageFault } from '../storage/autosave';
 import { loadCase, retimeCase } from '../storage/cases';
 import { closeCase, type Located, open, type Picked } from './cases';
+import { forgetCaches } from './library';
 import { imagesAt, videosAt } from './locating';
 import { marksOf } from './media';
 import { hint, runJob } from './notices';
@@ -18,20 +19,23 @@ const UNSAVED = 'The latest edits are not saved, so the case was left as it is.'
 const partsOf = ({ parts, fingerprint }: RecordingFacts, { times }: FrameTable): Part[] =>
   parts ?? [{ fingerprint, frames: times.length }];
 
-async function adopt(id: string, { handles }: Located, recording: RecordingFacts, table: FrameTable): Promise<void> {
+async function adopt(id: string, { handles }: Located, recording: RecordingFacts, table: FrameTable): Promise<string> {
   if (!(await saveNow())) throw new Error(UNSAVED);
   const { summary, table: before, history } = await loadCase(id);
   const moves = movesBetween(partsOf(summary.recording, before), partsOf(recording, table));
   const place = summary.place && { ...summary.place, frame: movedFrame(moves, summary.place.frame) };
   const retimed = { ...summary, recording, place, handles };
-  await makingRoom(() => retimeCase({ summary: retimed, table }, movedDocument(history.document, moves)));
+  const document = movedDocument(history.document, moves);
+  const renewed = await makingRoom(() => retimeCase({ summary: retimed, table }, document));
+  if (recording.fingerprint !== summary.recording.fingerprint) forgetCaches(summary).catch(() => {});
+  return renewed;
 }
 
 function rearrange(summary: CaseSummary, find: () => Promise<Located> | Located): Promise<void> {
   return runJob(`Opening ${summary.title}`, async (progress) => {
     const located = await find();
     if (!(await saveNow())) throw new Error(UNSAVED);
-    const adopting = (recording: RecordingFacts, table: FrameTable): Promise<void> =>
+    const adopting = (recording: RecordingFacts, table: FrameTable): Promise<string> =>
       adopt(summary.id, located, recording, table).catch(async (cause: unknown) => {
         await closeCase();
         throw new Error(`"${summary.title}" was not changed. ${storageFault(cause)}`, { cause });

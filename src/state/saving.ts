@@ -56,11 +56,7 @@ export async function releaseCase(): Promise<void> {
 export async function editHere(): Promise<void> {
   const { current } = useApp.getState();
   if (!current || !(await mayLeave())) return;
-  const { history, summary } = await holdCase(current.id, undefined, true);
-  const { fingerprint, duration } = summary.recording;
-  // The other tab has reordered its files or changed its rate, so its labels are not for the frames that are open here.
-  if (fingerprint !== current.recording.fingerprint || duration !== current.recording.duration)
-    return location.reload();
+  const { history } = await holdCase(current.id, undefined, true);
   useApp.setState({ history, readOnly: false, saving: { state: 'saved' }, selection: undefined });
 }
 

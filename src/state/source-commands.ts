@@ -1,6 +1,7 @@
 import type { Command } from './commands';
 import { pickRecordingFolder } from './files';
-import { renameCase } from './library';
+import { renameCase, saveRecording } from './library';
+import { openLive } from './live-source';
 import { report } from './notices';
 import { askToRearrange } from './rearranging';
 import { type AppState, type OpenCase, useApp } from './store';
@@ -29,6 +30,8 @@ const rearrange = (current: OpenCase): Promise<void> => askToRearrange(current).
 /** The Case menu's commands about where a recording comes from. */
 export const SOURCE_COMMANDS = {
   openFolder: anywhere('Open a folder', () => pickRecordingFolder()),
+  live: anywhere('Record a live source', openLive),
+  saveRecording: onCase('Save the recording', saveRecording, ({ isRecordedHere }) => isRecordedHere === true),
   rename: { ...onCase('Rename the case', renameCase, () => true), keys: ['f2'] },
   parts: onCase(
     'Reorder or add files',

@@ -15,8 +15,9 @@ export interface StoredCase {
   history: History;
 }
 
-const { cases, bodies, indexes, edits, analyses } = database;
-const ALL = [cases, bodies, indexes, edits, analyses];
+const { cases, bodies, indexes, edits, analyses, settings } = database;
+const ALL = [cases, bodies, indexes, edits, analyses, settings];
+const LAST_NUMBER = 'last case number';
 
 export const editsFrom = (id: string, index: number): ReturnType<typeof edits.filter> =>
   edits.where('[caseId+index]').between([id, index], [id, Infinity]);
@@ -50,10 +51,14 @@ export function newCase(
   return { summary, table, history: { document, edits: [], done: 0 } };
 }
 
+const lastNumber = async (): Promise<number> => z.int().safeParse((await settings.get(LAST_NUMBER))?.value).data ?? 0;
+
 /** Stores a case from `newCase`. */
 export function addCase({ summary, table, history }: StoredCase, analysed: CaseFile['analyses'] = []): Promise<void> {
   return database.transaction('rw', ALL, async () => {
     await cases.add(summary);
+    const number = Number(/^Case (\d{1,6})\b/.exec(summary.title)?.[1]);
+    if (number > (await lastNumber())) await settings.put({ name: LAST_NUMBER, value: number });
     await bodies.add({ id: summary.id, times: table.times, base: history.document });
     await analyses.bulkAdd(analysed.map((analysis, order) => ({ ...analysis, caseId: summary.id, savedAt: order })));
   });
@@ -69,13 +74,13 @@ export async function listCases(): Promise<CaseSummary[]> {
   return latestFirst(await cases.toArray());
 }
 
-/** Recorders put patients' names in file names, so a case is never named after its file. */
+/**
+ * Recorders put patients' names in file names, so a case is never named after its file. No number is given twice, or an
+ * export of a deleted case could be taken for a later patient's.
+ */
 export async function neutralTitle(): Promise<string> {
   // If storage cannot be read, the case's first save says so.
-  const numbers = (await listCases().catch(() => [])).map(({ title }) =>
-    Number(/^Case (\d{1,9})\b/.exec(title)?.[1] ?? 0),
-  );
-  return `Case ${Math.max(0, ...numbers) + 1}`;
+  return `Case ${(await lastNumber().catch(() => 0)) + 1}`;
 }
 
 export async function casesOfRecording(fingerprint: string): Promise<CaseSummary[]> {
@@ -86,7 +91,7 @@ export async function loadCase(id: string): Promise<StoredCase> {
   const [found, body, steps] = await database.transaction('r', ALL, () =>
     Promise.all([cases.get(id), bodies.get(id), editsFrom(id, 0).toArray()]),
   );
-  if (!found) throw new Error('That case is no longer in the library.');
+  if (!found) throw new Error('That case was deleted or rearranged in another tab. Go to the library.');
   try {
     const summary = summarySchema.parse(found);
     const { times, base } = bodySchema.parse(body);
@@ -143,18 +148,15 @@ export async function loadAnalyses(id: string): Promise<CaseFile['analyses']> {
 
 /**
  * Gives a case another timeline, with `document` as its labels on that one. What counted in the old frames goes: the undo
- * steps, and the caches.
+ * steps, and the caches. It gets a new id, which this gives, so that no tab with the old frames open can write to it.
  */
-export function retimeCase({ summary, table }: Omit<StoredCase, 'history'>, document: CaseDocument): Promise<void> {
+export function retimeCase({ summary, table }: Omit<StoredCase, 'history'>, document: CaseDocument): Promise<string> {
   const { id, revision } = summary;
-  const base = documentSchema.parse(document);
+  const made = newCase(summary.title, summary.recording, table, documentSchema.parse(document));
   return database.transaction('rw', ALL, async () => {
     if ((await cases.get(id))?.revision !== revision) throw new Error('This case was changed in another tab.');
     await deleteCase(id);
-    await addCase({
-      summary: { ...summary, revision: revision + 1, done: 0, ...digestOf(base, table) },
-      table,
-      history: { document: base, edits: [], done: 0 },
-    });
+    await addCase({ ...made, summary: { ...summary, ...made.summary } });
+    return made.summary.id;
   });
 }

@@ -73,12 +73,13 @@ interface Tables {
   settings: Table<{ name: string; value: unknown }, string>;
   /** The one unfinished training: its job, and each stage's latest checkpoint. */
   training: Table<{ name: string; value: unknown }, string>;
+  journal: Table<{ caseId: string; entries: readonly unknown[] }, number>;
 }
 
 // "strict" has a transaction reach the disk before it completes, so "Saved" survives a power cut.
 export const database = new Dexie('trocar', { chromeTransactionDurability: 'strict' }) as Dexie & Tables;
 
-database.version(2).stores({
+database.version(3).stores({
   cases: 'id, recording.fingerprint',
   bodies: 'id',
   indexes: 'id',
@@ -87,4 +88,5 @@ database.version(2).stores({
   models: 'id',
   settings: 'name',
   training: 'name',
+  journal: '++, caseId',
 });

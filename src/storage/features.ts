@@ -53,6 +53,8 @@ async function cachedFeatures({ recording, cnn }: FeatureSet, frames: readonly n
 }
 
 export function featureCache(set: FeatureSet): FeatureCache {
+  // A live source has no fingerprint yet, and its frames no lasting numbers.
+  if (!set.recording) return { get: async () => [], keep: async () => {} };
   return { get: (frames) => cachedFeatures(set, frames), keep: (features) => keepFeatures(set, features) };
 }
 

@@ -4,10 +4,21 @@ import { beforeEach, expect, test } from 'vitest';
 import { newDocument } from '../case/document';
 import { steadyTable } from '../case/frame-table';
 import { record, redo, undo } from '../case/history';
+import { Proposals } from '../case/proposals';
 import { FRAMES, steps, takeStep } from '../testing/cases';
 import { Autosave } from './autosave';
 import { backUp, caseFileOf, restore } from './backup';
-import { addCase, deleteCase, listCases, loadCase, newCase } from './cases';
+import {
+  addCase,
+  deleteCase,
+  listCases,
+  loadAnalyses,
+  loadCase,
+  neutralTitle,
+  newCase,
+  retimeCase,
+  saveAnalysis,
+} from './cases';
 import { database } from './database';
 
 const table = steadyTable(FRAMES, 25);
@@ -79,4 +90,27 @@ test('a damaged case is named and left as it is, and the backup goes on without 
   await expect(loadCase(damaged.summary.id)).rejects.toThrow('"Damaged" is damaged');
   expect((await backUp(progress)).faults).toHaveLength(1);
   expect(await listCases()).toHaveLength(2);
+});
+
+test('a neutral title is not given twice, even after its case is deleted', async () => {
+  const first = fresh(await neutralTitle());
+  await addCase(first);
+  await deleteCase(first.summary.id);
+  expect([first.summary.title, await neutralTitle()]).toEqual(['Case 1', 'Case 2']);
+  await addCase(fresh('Case 7 (restored)'));
+  expect(await neutralTitle()).toBe('Case 8');
+});
+
+test('a case with a new timeline takes nothing from a tab that has the old one', async () => {
+  const opened = fresh();
+  const { analysis } = new Proposals(table, ['Hook']);
+  await addCase(opened, [{ model: 'before', ...analysis }]);
+  const { document } = painted(opened.history, 10);
+  const id = await retimeCase({ summary: opened.summary, table }, document);
+  await saveAnalysis(opened.summary.id, 'after', analysis);
+  expect(await new Autosave(opened, false, () => {}).save(painted(opened.history, 90))).toBe(false);
+  await expect(retimeCase({ summary: opened.summary, table }, newDocument())).rejects.toThrow('another tab');
+  expect(await listCases()).toMatchObject([{ id, title: 'Case' }]);
+  expect(await caseFileOf(id)).toMatchObject({ document, analyses: [] });
+  expect(await loadAnalyses(opened.summary.id)).toEqual([]);
 });

@@ -1,8 +1,8 @@
-import { Download, Pencil, Trash2 } from 'lucide-react';
+import { Download, FileVideo, Pencil, Trash2 } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { COMMANDS } from '../../state/commands';
 import { pickFiles, pickRecordingFolder } from '../../state/files';
-import { exportStoredCase, removeCase, renameCase, reopen, watchLibrary } from '../../state/library';
+import { exportStoredCase, removeCase, renameCase, reopen, saveRecording, watchLibrary } from '../../state/library';
 import { type CaseSummary, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
 import { CommandButton } from '../common/command-button';
@@ -11,6 +11,7 @@ import { Modal } from '../common/modal';
 import { RowActions } from '../common/row-actions';
 import { dateAndTime, someOf } from './format';
 
+const SAVE = { title: 'Save the recording', icon: FileVideo, run: saveRecording };
 const ACTIONS = [
   { title: 'Rename', icon: Pencil, run: renameCase },
   { title: 'Export the case file', icon: Download, run: exportStoredCase },
@@ -40,7 +41,7 @@ function CaseRow({ summary, namesShown }: { summary: CaseSummary; namesShown: bo
           <progress value={reviewed} />
         </span>
       </button>
-      <RowActions actions={ACTIONS} of={summary} />
+      <RowActions actions={summary.isRecordedHere ? [SAVE, ...ACTIONS] : ACTIONS} of={summary} />
     </li>
   );
 }

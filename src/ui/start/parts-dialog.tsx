@@ -9,7 +9,7 @@ import { clockTime } from '../common/format';
 import { closeDialog, Modal } from '../common/modal';
 import { byteSize, dateAndTime } from './format';
 
-const keyOf = ({ file }: Picked): string => `${file.name} ${file.size} ${file.lastModified}`;
+export const keyOf = ({ file }: Picked): string => `${file.name} ${file.size} ${file.lastModified}`;
 
 export function PartsDialog({ picked, held, done }: SourceDialog & { kind: 'parts' }): ReactElement {
   const [order, setOrder] = useState(picked);

@@ -1,9 +1,12 @@
 import type { ReactElement } from 'react';
 import type { SourceDialog } from '../../state/source-dialogs';
+import { LiveScreen } from '../live/live-screen';
 import { ImagesDialog } from './images-dialog';
-import { PartsDialog } from './parts-dialog';
+import { keyOf, PartsDialog } from './parts-dialog';
 
-export function SourceDialogs({ dialog }: { dialog: SourceDialog }): ReactElement | undefined {
-  if (dialog.kind === 'parts') return <PartsDialog {...dialog} />;
+export function SourceDialogs({ dialog }: { dialog: SourceDialog }): ReactElement {
+  // Other files can be dropped while one of these is open.
+  if (dialog.kind === 'parts') return <PartsDialog key={dialog.picked.map(keyOf).join()} {...dialog} />;
   if (dialog.kind === 'images') return <ImagesDialog {...dialog} />;
+  return <LiveScreen />;
 }

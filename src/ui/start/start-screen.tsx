@@ -1,4 +1,4 @@
-import { Film, FolderOpen, Images, PenTool } from 'lucide-react';
+import { Film, FolderOpen, Images, PenTool, Video } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { openPractice, openSample } from '../../state/cases';
 import { COMMANDS } from '../../state/commands';
@@ -26,6 +26,11 @@ export function StartScreen(): ReactElement {
           <Images size={22} />
           <strong>Folder</strong>
           <span>Numbered images, as CholecT50 is shipped, or the files of one operation.</span>
+        </button>
+        <button type="button" className="card" onClick={SOURCE_COMMANDS.live.run}>
+          <Video size={22} />
+          <strong>Live source</strong>
+          <span>A capture card or camera, analysed as it comes and recorded with your labels.</span>
         </button>
         <button type="button" className="card" onClick={() => openSample()}>
           <Film size={22} />

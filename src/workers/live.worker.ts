@@ -1,0 +1,63 @@
+import { expose, type Remote, transfer, wrap } from 'comlink';
+import { Feed, type Moment } from '../live/feed';
+import { wholeLength } from '../live/fragments';
+import { Monitor } from '../live/monitor';
+import { Recorder, writeAll } from '../live/recorder';
+import type { Signal } from '../live/signal';
+import type { HeatStyle } from '../player/heat';
+import type { Analyst } from '../player/readings';
+import { recordedHandle } from '../storage/recorded';
+
+// Enough for the frame table and the labels of the longest recording.
+const RESERVE_BYTES = 32_000_000;
+
+let monitor: Monitor;
+let feed: Feed | undefined;
+
+function analystOn(port: MessagePort): Analyst {
+  const remote = wrap<Analyst>(port);
+  return (frame, picture, hurry) => remote(frame, transfer(picture, [picture.pixels]), hurry);
+}
+
+const api = {
+  attach(canvas: OffscreenCanvas, failed: (error: unknown) => void): void {
+    monitor = new Monitor(canvas, failed);
+  },
+
+  setStyle(style: HeatStyle): void {
+    monitor.style = style;
+  },
+
+  listenTo: (port?: MessagePort): void => monitor.setAnalyst(port && analystOn(port)),
+
+  watch(frames: ReadableStream<VideoFrame>, tell: (moment: Moment) => void): Promise<void> {
+    feed = new Feed(frames, monitor);
+    return feed.run(tell);
+  },
+
+  stop: (): void => feed?.stop(),
+
+  async reserve(id: string): Promise<void> {
+    const reserve = await (await recordedHandle(id, 'reserve', true)).createSyncAccessHandle();
+    try {
+      writeAll(reserve, new Uint8Array(RESERVE_BYTES), 0);
+    } finally {
+      reserve.close();
+    }
+  },
+
+  async record(id: string, signal: Signal, port?: MessagePort): Promise<void> {
+    await feed?.record(await Recorder.start(await recordedHandle(id, 'mp4', true), signal), port && analystOn(port));
+  },
+
+  /** Cuts off what was half written. */
+  async mend(id: string): Promise<void> {
+    const file = await (await recordedHandle(id, 'mp4')).createSyncAccessHandle();
+    file.truncate(wholeLength(file));
+    file.close();
+  },
+};
+
+export type LiveWorker = Remote<typeof api>;
+
+expose(api);
