@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { fixture, pick, settledOn, test } from './support';
+import seedrandom from 'seedrandom';
+import { dicomOf } from '../src/testing/dicom';
+import { fixture, pick, picture, settledOn, test, trocar } from './support';
 
 const bytesOf = (name) => readFileSync(fixture(name));
 const cut = (name, share) => bytesOf(name).subarray(0, Math.floor(bytesOf(name).length * share));
@@ -8,7 +10,7 @@ const cut = (name, share) => bytesOf(name).subarray(0, Math.floor(bytesOf(name).
 const BAD = {
   'empty.mp4': [Buffer.alloc(0), 'is empty'],
   'notes.mp4': [Buffer.from('Laparoscopic cholecystectomy, uneventful.\n'.repeat(40)), 'is not a video'],
-  'picture.png': [bytesOf('drawn-1.png'), 'is not a video'],
+  'picture.mov': [bytesOf('drawn-1.png'), 'is not a video'],
   'no-index.mp4': [cut('plain.mp4', 0.5), 'is cut off'],
   'half-an-index.mp4': [cut('plain.mp4', 0.9), 'is cut off'],
   'half-the-pictures.mp4': [cut('index-first.mp4', 0.8), 'is cut off'],
@@ -16,7 +18,19 @@ const BAD = {
   'half.mkv': [cut('plain.mkv', 0.6), 'is cut off'],
   'nearly-all.webm': [cut('plain.webm', 0.9), 'is cut off'],
   'only-sound.mp4': [bytesOf('only-sound.mp4'), 'has no video'],
-  'old-codec.mp4': [bytesOf('old-codec.mp4'), 'is "mp4v" video, which this browser cannot decode'],
+  'half.avi': [cut('part2.avi', 0.8), 'is cut off'],
+  'half.wmv': [cut('old.wmv', 0.6), 'is cut off'],
+  'half.dcm': [cut('wrapped.dcm', 0.6), 'is cut off'],
+  'stills.dcm': [dicomOf(bytesOf('plain.mp4'), 1000, '1.2.840.10008.1.2.4.50'), 'is DICOM, but holds no'],
+  'unknown-codec.mp4': [
+    Buffer.from(
+      bytesOf('plain.mp4')
+        .toString('latin1')
+        .replace(/avc[1C]/g, 'zzzz'),
+      'latin1',
+    ),
+    'is in a codec that Trocar does not know',
+  ],
 };
 
 test('a bad file gets a message that names the cause, and the open case stays', async ({ app }) => {
@@ -30,12 +44,128 @@ test('a bad file gets a message that names the cause, and the open case stays', 
   await settledOn(app, 1);
 });
 
-test('damage is reported by frame, and the frames beyond it keep their numbers', async ({ app }) => {
-  const buffer = Buffer.from(bytesOf('index-first.mp4'));
-  const middle = Math.floor((buffer.indexOf('mdat') + 700 + buffer.length) / 2);
-  buffer.fill(0xff, middle - 150, middle);
-  await pick(app, { name: 'damaged.mp4', buffer, mimeType: 'video/mp4' });
-  await expect(app.getByRole('alert')).toContainText(/Frame \d+ cannot be decoded: the recording is damaged/);
-  await app.keyboard.press('End');
+/** A fixture with a stretch of its pictures' bytes overwritten. */
+function overwritten(name, from, to) {
+  const buffer = bytesOf(name);
+  return buffer.fill(0, Math.floor(from * buffer.length), Math.floor(to * buffer.length));
+}
+
+// In the last five the demuxer loses the packets themselves, and the frames must be counted back in.
+const STRETCHES = {
+  'plain.mp4': [0.35, 0.4],
+  'hevc-edit-list.mp4': [0.25, 0.3],
+  'part2.avi': [0.66, 0.7],
+  'plain.mkv': [0.52, 0.58],
+  'hevc.mkv': [0.45, 0.5],
+  'late-start.m2ts': [0.35, 0.45],
+  'mpeg2.mpg': [0.35, 0.45],
+  'old.wmv': [0.4, 0.5],
+};
+
+test('a damaged stretch has no pictures, and every other frame keeps its number', async ({ harness: page }) => {
+  for (const [name, stretch] of Object.entries(STRETCHES)) {
+    await page.setInputFiles('input', { name, mimeType: '', buffer: overwritten(name, ...stretch) });
+    const { numbers } = await page.evaluate(() => harness.bars(harness.files()));
+    const first = name.includes('edit-list') ? 7 : 0;
+    const [start, end] = [numbers.indexOf('damaged'), numbers.lastIndexOf('damaged') + 1];
+    const expected = Array.from({ length: 75 - first }, (_, n) => (n >= start && n < end ? 'damaged' : first + n));
+    expect.soft(numbers, name).toEqual(expected);
+    expect.soft([start > 0, end < numbers.length], name).toEqual([true, true]);
+  }
+});
+
+test('the analysis marks damage on the timeline, the mark is kept, and playback skips it', async ({ app }) => {
+  const file = {
+    name: 'damaged.mp4',
+    mimeType: 'video/mp4',
+    buffer: overwritten('plain.mp4', ...STRETCHES['plain.mp4']),
+  };
+  const mark = app.locator('.damage-marks > div');
+  await pick(app, file);
+  await expect(mark).toHaveAttribute('title', /frames \d+ to 39 have no pictures/);
+  await settledOn(app, 0);
+  await app.keyboard.press('Space');
   await settledOn(app, 74);
+  await expect(app.getByRole('alert')).toHaveCount(0);
+
+  await app.goto(process.env.APP_URL);
+  await pick(app, file);
+  await expect(picture(app)).toBeVisible();
+  await expect(mark).toHaveCount(1);
+});
+
+test('the command line marks damage, and goes on past it', async ({ browserName: _ }, testInfo) => {
+  const [video, out] = [testInfo.outputPath('damaged.m2ts'), testInfo.outputPath('frames')];
+  writeFileSync(video, overwritten('late-start.m2ts', ...STRETCHES['late-start.m2ts']));
+  const { status, lines, stderr } = await trocar('analyze', video, '--every', '35');
+  expect(lines.map(({ frame, damaged }) => [frame, damaged])).toEqual([
+    [0, undefined],
+    [35, true],
+    [70, undefined],
+  ]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/frames \d+ to 39 are damaged/)]);
+  expect(await trocar('frames', video, '--at', '35,70', '--out', out)).toMatchObject({
+    status: 1,
+    stderr: 'trocar: Not written, as the recording is damaged there: 35.\n',
+  });
+  expect(readdirSync(out)).toEqual(['000070.png']);
+});
+
+test('a file that has gone, or a fallback decoder that does not load, is not taken for damage', async ({
+  harness: page,
+}, testInfo) => {
+  const read = () => page.evaluate(() => harness.bars(harness.files(), [0]));
+  await page.setInputFiles('input', fixture('part2.avi'));
+  await page.route('**/ffmpeg-core*.wasm', (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await expect(read()).rejects.toThrow('part2.avi needs the fallback decoder, which did not load');
+  expect((await read()).numbers).toEqual([0]);
+
+  const path = testInfo.outputPath('gone.avi');
+  writeFileSync(path, bytesOf('part2.avi'));
+  await page.setInputFiles('input', path);
+  const recording = await page.evaluateHandle(() => harness.openRecording({ kind: 'videos', files: harness.files() }));
+  rmSync(path);
+  await expect(recording.evaluate((open) => open.reader().read(40))).rejects.toThrow('gone.avi can no longer be read');
+});
+
+const SPOILT = [
+  'plain.mp4',
+  'fragmented.mp4',
+  'plain.mkv',
+  'plain.webm',
+  'late-start.m2ts',
+  'wrapped.dcm',
+  'hevc.mkv',
+  'mpeg2.mpg',
+  'part2.avi',
+  'old.wmv',
+];
+
+/** Cut short, with bits flipped, with a stretch of noise, or with a stretch missing. */
+function spoilt(bytes, way, random) {
+  const place = () => Math.floor(random() * bytes.length);
+  const start = place();
+  const end = Math.min(bytes.length, start + 1 + Math.floor(random() * 400));
+  if (way === 0) return bytes.subarray(0, start);
+  if (way === 1) for (let flips = 0; flips < 12; flips++) bytes[place()] ^= 1 << (8 * random());
+  if (way === 2) for (let at = start; at < end; at++) bytes[at] = 256 * random();
+  return way === 3 ? Buffer.concat([bytes.subarray(0, start), bytes.subarray(end)]) : bytes;
+}
+
+test('80 seeded truncations and corruptions each open and read, or are refused with a remedy', async ({
+  harness: page,
+}) => {
+  const outcomes = { read: 0, refused: 0 };
+  for (let seed = 0; seed < 80; seed++) {
+    const name = SPOILT[seed % SPOILT.length];
+    const buffer = spoilt(bytesOf(name), Math.floor(seed / SPOILT.length) % 4, seedrandom(`video ${seed}`));
+    await page.setInputFiles('input', { name, buffer, mimeType: '' });
+    const refusal = await page.evaluate(() => harness.readThrough(harness.files()));
+    if (refusal)
+      expect
+        .soft(refusal, `seed ${seed}`)
+        .toMatch(new RegExp(`^${name} .*\\. (Copy|Export|Choose|Scale|Trocar reads) `));
+    outcomes[refusal ? 'refused' : 'read']++;
+  }
+  expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(15);
 });

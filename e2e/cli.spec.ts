@@ -131,7 +131,9 @@ test('analyze reports bad inputs, goes on with the rest, and fails', async ({ br
   });
 });
 
-test('--out writes a file a case, and knows a renamed copy', async ({ browserName: _ }, testInfo) => {
+test('--out writes a file a case with no path in it, and knows a renamed copy', async ({
+  browserName: _,
+}, testInfo) => {
   const [out, copy] = [testInfo.outputPath('out'), testInfo.outputPath('copy.mp4')];
   await copyFile(fixture('plain.mp4'), copy);
   const { status, lines, stderr } = await trocar(
@@ -150,6 +152,8 @@ test('--out writes a file a case, and knows a renamed copy', async ({ browserNam
     written.map(async (name) => (await readFile(join(out, name), 'utf8')).trim().split('\n').length),
   );
   expect(lengths.sort()).toEqual([1, 3]);
+  for (const name of written)
+    expect(await readFile(join(out, name), 'utf8')).not.toMatch(/plain|drawn|fixtures|"file"/);
 });
 
 test('convert joins label files, uses a video for exact times, and writes labelled frames', async ({

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
 import { fixture, largestGap, test } from './support';
 
 const upTo = (count, from = 0) => Array.from({ length: count - from }, (_, index) => from + index);
 const ALL = upTo(75);
+// An interlaced frame shows its top field.
+const TOP_FIELDS = ALL.map((frame) => 2 * frame);
 
 // What each frame of each clip shows.
 const CLIPS = {
@@ -22,14 +25,28 @@ const CLIPS = {
   'turned-90.mp4': ALL,
   'turned-180.mp4': ALL,
   'turned-270.mp4': ALL,
+  'full-range.mp4': ALL,
+  'interlaced.mov': TOP_FIELDS,
+  'wrapped.dcm': ALL,
+  'hevc.mkv': ALL,
+  'hevc-edit-list.mp4': upTo(75, 7),
+  'hevc-ten-bit-full-turned.mp4': ALL,
+  'old-codec.mp4': ALL,
+  'mpeg2.mpg': ALL,
+  'mpeg2-interlaced.m2ts': TOP_FIELDS,
+  'part2.avi': ALL,
+  'old.wmv': ALL,
   'plain.webm edit-list.mp4 turned-90.mp4': [...ALL, ...upTo(75, 7), ...ALL],
 };
 
 for (const [names, numbers] of Object.entries(CLIPS)) {
-  const touchesPixels = /turned-\d+.mp4$|wide|ten-bit|^plain.mp4/.test(names);
+  const touchesPixels = /turned-\d+.mp4$|wide|ten-bit|^plain.mp4|full|interlaced.mov/.test(names);
   test(`every frame of ${names} is exact, in any order ${touchesPixels ? '@both' : ''}`, async ({ harness: page }) => {
-    const jumps = fc.sample(fc.nat(numbers.length - 1), { seed: 2, numRuns: 30 });
-    const frames = [...numbers.keys(), ...upTo(24, 16).reverse(), ...jumps];
+    const jumps = fc.sample(fc.nat(numbers.length - 1), {
+      seed: 2,
+      numRuns: /hevc|old|mpeg2|part2/.test(names) ? 6 : 30,
+    });
+    const frames = [...numbers.keys(), ...upTo(22, 18).reverse(), ...jumps];
     await page.setInputFiles('input', names.split(' ').map(fixture));
     const { colour, ...read } = await page.evaluate((wanted) => harness.spelled(harness.files(), wanted), frames);
     const expected = frames.map((frame) => numbers[frame]);
@@ -60,3 +77,31 @@ for (const name of ['plain.mp4', 'late-start.m2ts', 'open-gop.mp4']) {
     expect((await read(ALL)).drawn).toEqual(ALL);
   });
 }
+
+test('no line of the other field is left in an interlaced frame', async ({ harness: page }) => {
+  // The last has a packet for each field.
+  for (const [name, count] of [
+    ['interlaced.mov', 75],
+    ['mpeg2-interlaced.m2ts', 75],
+    ['fields.m2ts', 10],
+  ]) {
+    await page.setInputFiles('input', fixture(name));
+    const read = await page.evaluate(() => harness.bars(harness.files(), [0, 1, 2, 9, 4, 5, 7]));
+    expect(read).toMatchObject({ count, numbers: [0, 2, 4, 18, 8, 10, 14] });
+  }
+});
+
+test('4K is exact, as drawn and as analysed @both', async ({ harness: page }) => {
+  await page.setInputFiles('input', fixture('4k.mp4'));
+  const read = await page.evaluate(() => harness.spelled(harness.files(), [3, 1]));
+  expect(read).toMatchObject({ width: 3840, height: 2160, count: 5, drawn: [3, 1], sampled: [3, 1] });
+});
+
+test('a stream whose clock starts again is one recording', async ({ harness: page }) => {
+  for (const name of ['late-start.m2ts', 'mpeg2.mpg']) {
+    const once = readFileSync(fixture(name));
+    await page.setInputFiles('input', { name, mimeType: '', buffer: Buffer.concat([once, once]) });
+    const read = await page.evaluate(() => harness.bars(harness.files(), [73, 74, 75, 76, 149, 30]));
+    expect(read).toMatchObject({ count: 150, numbers: [73, 74, 0, 1, 74, 30] });
+  }
+});

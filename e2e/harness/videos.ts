@@ -29,8 +29,8 @@ export async function spelled(files, frames, expectsEvery = 1) {
 }
 
 /** The number that each frame spells in bars across its top, or else "damaged". With no `frames`, all of them in order. */
-export async function bars(files, frames, count = 8) {
-  const recording = await openRecording({ kind: 'videos', files });
+export async function bars(files, frames, layout = { count: 8 }) {
+  const recording = await openRecording({ kind: files[0].name.endsWith('.png') ? 'images' : 'videos', files, rate: 1 });
   const { width, height, table, codec } = recording;
   const reader = recording.reader();
   const pen = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
@@ -40,7 +40,7 @@ export async function bars(files, frames, count = 8) {
       const picture = await reader.read(frame);
       drawPicture(pen, picture);
       picture.pixels.close();
-      numbers.push(picture.damage ? 'damaged' : barsOn(pen, count));
+      numbers.push(picture.damage ? 'damaged' : barsOn(pen, layout));
     }
   } finally {
     reader.close();
@@ -50,12 +50,27 @@ export async function bars(files, frames, count = 8) {
 }
 
 /** "combed" if two lines of the picture spell different numbers. */
-function barsOn(pen, count) {
+function barsOn(pen, { count, way }) {
   const { width, height } = pen.canvas;
   const [upper, lower] = [0, 1].map((line) => {
-    const { data } = pen.getImageData(0, (height >> 2) + line, width, 1);
-    const isBright = (bar) => data[4 * Math.floor(((bar + 0.5) * width) / count) + 1] > 128;
+    const isBright = (bar) => {
+      const along = way ? 1 - (bar + 0.5) / count : (bar + 0.5) / count;
+      const [x, y] = way === 'up' ? [(width >> 2) + line, along * height] : [along * width, (height >> 2) + line];
+      return pen.getImageData(x, y, 1, 1).data[1] > 128;
+    };
     return [...Array(count).keys()].reduce((sum, bar) => sum + (Number(isBright(bar)) << bar), 0);
   });
   return upper === lower ? upper : 'combed';
+}
+
+export { openRecording };
+
+/** Reads every fifth frame, and returns why the files cannot be opened, if they cannot. Any other fault is thrown. */
+export async function readThrough(files) {
+  const recording = await openRecording({ kind: 'videos', files }).catch((error) => error);
+  if (recording instanceof Error) return recording.message;
+  const reader = recording.reader();
+  for (let frame = 0; frame < recording.table.times.length; frame += 5) (await reader.read(frame)).pixels.close();
+  reader.close();
+  recording.close();
 }

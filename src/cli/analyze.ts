@@ -6,12 +6,12 @@ import { pMapIterable } from 'p-map';
 import writeFileAtomic from 'write-file-atomic';
 import { at } from '../case/arrays';
 import type { Mode } from '../laptool/decision';
-import type { Line } from '../laptool/read-all';
 import { type BackendChoice, describeCompute } from '../tensor/compute';
 import { flagsFor } from './browser';
 import { Headless } from './headless';
 import { type Input, resolveInput } from './inputs';
 import { fail, note, showProgress } from './output';
+import type { MarkedLine as Line } from './page';
 
 export interface AnalyzeOptions {
   join?: string[];
@@ -24,14 +24,15 @@ export interface AnalyzeOptions {
   out?: string;
 }
 
-function lineOf(file: string, tools: string[], reading: Line): string {
+function lineOf(origin: { file?: string; image?: number }, tools: string[], reading: Line): string {
   const round = (value: number, decimals: number): number => Number(value.toFixed(decimals));
   const byTool = (values: unknown[]): object => Object.fromEntries(tools.map((tool, index) => [tool, values[index]]));
   return `${JSON.stringify({
-    file,
+    ...origin,
     frame: reading.frame,
     time: round(reading.time, 6),
-    tools: tools.filter((_, index) => reading.present[index]),
+    damaged: reading.isDamaged || undefined,
+    tools: tools.filter((_, index) => reading.present[index] && !reading.isDamaged),
     phase: reading.phase,
     rare: reading.rare,
     unfamiliar: reading.unfamiliar,
@@ -40,24 +41,26 @@ function lineOf(file: string, tools: string[], reading: Line): string {
   })}\n`;
 }
 
-/** Says whether every picture could be read. */
+/** Says whether every still could be read. `take` is told which of the paths a line is from. */
 async function analyseCase(
   headless: Headless,
   { kind, paths }: Input,
   options: AnalyzeOptions,
-  take: (file: string, line: Line) => void,
+  take: (file: number, line: Line) => void,
   progressed: (share: number) => void,
 ): Promise<boolean> {
   if (kind !== 'stills') {
     const arrangement = kind === 'images' ? { kind, rate: options.fps ?? 1 } : { kind };
-    await headless.call(
+    const damaged = await headless.call(
       'analyse',
       { arrangement, every: options.every, mode: options.mode },
       (news: Line[] | number) => {
         if (typeof news === 'number') progressed(news);
-        else for (const line of news) take(at(paths, kind === 'images' ? line.frame : 0), line);
+        else for (const line of news) take(kind === 'images' ? line.frame : 0, line);
       },
     );
+    for (const { start, end } of damaged)
+      note(`${at(paths, kind === 'images' ? start : 0)}: frames ${start} to ${end - 1} are damaged, and were skipped`);
     return true;
   }
   const read = (_: string, index: number): Promise<{ index: number; reading?: Line; error?: unknown }> =>
@@ -69,7 +72,7 @@ async function analyseCase(
   for await (const { index, reading, error } of pMapIterable(paths, read, {
     concurrency: availableParallelism() + 2,
   })) {
-    if (reading) take(at(paths, index), reading);
+    if (reading) take(index, reading);
     else fail(error, at(paths, index));
     progressed((index + 1) / paths.length);
     whole &&= reading !== undefined;
@@ -85,10 +88,11 @@ async function analyseInput(headless: Headless, path: string, tools: string[], o
 
   const lines: string[] = [];
   const started = performance.now();
-  const take = (file: string, line: Line): void => {
+  const take = (file: number, line: Line): void => {
     if (!target) showProgress('');
-    if (target) lines.push(lineOf(file, tools, line));
-    else process.stdout.write(lineOf(file, tools, line));
+    // Recorders put patients' names in file names, so none goes into a result that is kept.
+    if (target) lines.push(lineOf(input.kind === 'stills' ? { image: file } : {}, tools, line));
+    else process.stdout.write(lineOf({ file: at(input.paths, file) }, tools, line));
   };
   const whole = await analyseCase(headless, input, options, take, (share) => {
     const secondsLeft = ((performance.now() - started) / 1000) * (1 / share - 1);

@@ -1,6 +1,7 @@
 /** Runs in headless Chromium, where it hands the command line's files to the app's own workers. */
 import { proxy } from 'comlink';
 import { at } from '../case/arrays';
+import { type Interval, itemAt, union } from '../case/intervals';
 import { type Operation, toolScene } from '../case/scenes';
 import type { Word } from '../case/vocabulary';
 import type { Mode } from '../laptool/decision';
@@ -29,6 +30,8 @@ import { emitConcealed, type Leaving } from './page-privacy';
 
 /** How the chosen files make a recording: as videos end to end, or as an image sequence. */
 export type Arrangement = { kind: 'videos' } | { kind: 'images'; rate: number };
+
+export type MarkedLine = Line & { isDamaged?: boolean };
 
 export type TrainingNews = Compute | Report;
 
@@ -142,15 +145,32 @@ const api = {
 
   fingerprint: (): Promise<string> => fingerprint(chosen()),
 
-  async analyse({ arrangement, ...options }: { arrangement: Arrangement; every?: number; mode: Mode }): Promise<void> {
+  /** Returns the damaged stretches that it met. */
+  async analyse({
+    arrangement,
+    ...options
+  }: {
+    arrangement: Arrangement;
+    every?: number;
+    mode: Mode;
+  }): Promise<Interval[]> {
     // Not awaited one by one, so that the worker is never idle.
     let emitted: Promise<unknown> = Promise.resolve();
-    const emit = (news: Line[] | number): void => {
+    const emit = (news: MarkedLine[] | number): void => {
       emitted = Promise.all([emitted, window.emit(news)]).then(() => {});
     };
+    let damaged: Interval[] = [];
+    await analyser.tellOfDamage(
+      proxy((span: Interval) => {
+        damaged = union([...damaged, span]);
+      }),
+    );
+    const take = (lines: Line[]): void =>
+      emit(lines.map((line) => ({ ...line, isDamaged: !!itemAt(damaged, line.frame) })));
     await analyser
-      .readAll(sourceOf(arrangement), options, proxy({ take: emit, progressed: emit }), phaserFor(options.mode))
+      .readAll(sourceOf(arrangement), options, proxy({ take, progressed: emit }), phaserFor(options.mode))
       .finally(() => emitted);
+    return damaged;
   },
 
   async analyseStill(index: number): Promise<Line> {

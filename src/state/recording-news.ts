@@ -5,6 +5,7 @@ import type { Progress } from '../storage/backup';
 import { saveIndex } from '../storage/cases';
 import type { RecordingEvents } from '../video/recording';
 import { useApp } from './store';
+import { analyser } from './workers';
 
 interface RecordingNews {
   /** The open case's stretches without pictures, as far as they have been met. */
@@ -46,3 +47,5 @@ useApp.subscribe(({ current, job }, before) => {
   useRecordingNews.setState({ damaged: current?.index?.damaged ?? [] });
   if (current) for (const news of early.splice(0)) damaged(...news);
 });
+
+void analyser.tellOfDamage(proxy(damaged));

@@ -28,6 +28,9 @@ export interface Container {
   format: 'mov' | 'matroska' | 'mpegts';
 }
 
+/** Mediabunny cannot find its way through this file, and the fallback decoder may. */
+export class Astray extends Error {}
+
 interface Decoding {
   packets: Packets;
   decoder: Decoder;
@@ -54,7 +57,8 @@ async function byFallback(
   known: Stream | undefined,
   signal?: AbortSignal,
 ): Promise<Decoding> {
-  if (format === 'mpegts') throw new Error('The fallback decoder finds its way in a transport stream by its own list.');
+  if (format === 'mpegts')
+    throw new Astray('The fallback decoder finds its way in a transport stream by its own list.');
   const packets = new EncodedPacketSink(video);
   const stream = known ?? (await probe(file, format, signal, (await packets.getFirstPacket())?.timestamp));
   return { packets, stream, decoder: fallbackDecoder(file, stream), reorders: async () => stream.reorders };
@@ -71,11 +75,14 @@ async function list(
   let [bytes, latest] = [0, -Infinity];
   for (let packet = await packets.getFirstPacket(how); packet; packet = await packets.getNextPacket(packet, how)) {
     const { timestamp, duration, type, byteLength } = packet;
-    if (format === 'mpegts' && timestamp < latest - LONGEST_STEP_BACK) throw new Error('Its clock starts again.');
-    latest = timestamp;
+    if (format === 'mpegts' && timestamp < latest - LONGEST_STEP_BACK) throw new Astray('Its clock starts again.');
+    latest = Math.max(latest, timestamp);
     bytes += byteLength;
     tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
   }
+  // After 10 MB of damage it stops looking for more, and takes that for the end.
+  if (format === 'matroska' && ((await packets.getKeyPacket(Infinity))?.timestamp ?? latest) > latest)
+    throw new Astray('There is more after its end.');
   // Only an edit list hides the frames before time zero.
   const index = indexPackets(tally.packets, format === 'mov' ? 0 : -Infinity);
   if (!index) return undefined;

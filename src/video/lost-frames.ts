@@ -1,13 +1,15 @@
 import { at } from '../case/arrays';
 import { MAX_FRAMES } from '../case/frame-table';
-import { union } from '../case/intervals';
+import { type Interval, runsWhere, union } from '../case/intervals';
 import { nextKeyFrame, type PacketIndex } from './packet-index';
 
 // The share of frames that must come at one interval for the rate to count as steady.
-const STEADY_SHARE = 0.9;
+const STEADY_SHARE = 0.8;
+// Reordering scatters one loss over this many frames, and times that are guessed near it can be wrong.
+const SCATTER = 8;
 
-export interface Gap {
-  /** The frame that follows it. */
+/** Frames `start` to `end` follow uneven steps. Between them `frames` are missing, most of them just `before` one. */
+export interface Gap extends Interval {
   before: number;
   frames: number;
 }
@@ -16,13 +18,18 @@ export interface Gap {
 export function gapsIn({ table: { times } }: PacketIndex): Gap[] {
   const steps = times.subarray(1).map((time, frame) => time - at(times, frame));
   const usual = steps.toSorted()[steps.length >> 1] ?? 0;
-  const steady = steps.filter((step) => Math.abs(step - usual) < usual / 4);
+  const isSteady = (step: number): boolean => Math.abs(step - usual) < usual / 4;
+  const steady = steps.filter(isSteady);
   if (steady.length === 0 || steady.length < STEADY_SHARE * steps.length) return [];
   // The mean, since Matroska rounds times to milliseconds.
   const length = steady.reduce((sum, step) => sum + step) / steady.length;
-  const gaps: Gap[] = [];
-  steps.forEach((step, frame) => {
-    if (step > 1.5 * length) gaps.push({ before: frame + 1, frames: Math.round(step / length) - 1 });
+  const uneven = runsWhere(steps.length, (step) => !isSteady(at(steps, step)));
+  const gaps = union(uneven.map(({ start, end }) => ({ start, end: end + SCATTER }))).flatMap(({ start, end: far }) => {
+    const end = far - SCATTER;
+    const own = steps.subarray(start, end);
+    const frames = Math.round((at(times, end) - at(times, start)) / length) - own.length;
+    const before = start + 1 + own.indexOf(own.reduce((longest, step) => Math.max(longest, step)));
+    return frames > 0 ? [{ start: start + 1, end: end + 1, before, frames }] : [];
   });
   return gaps.reduce((sum, { frames }) => sum + frames, times.length) > MAX_FRAMES ? [] : gaps;
 }
@@ -44,9 +51,9 @@ export function withLostFrames(index: PacketIndex, gaps: readonly Gap[]): Packet
     keys: index.keys.map((key) => ({ ...key, frame: renumbered(key.frame) })),
   };
   // What follows a loss was predicted from it, up to the next key frame.
-  const lost = gaps.map(({ before, frames }) => {
-    const start = renumbered(before) - frames;
-    return { start, end: nextKeyFrame(whole, start) };
-  });
+  const lost = gaps.map(({ start, end }) => ({
+    start: renumbered(start - 1) + 1,
+    end: nextKeyFrame(whole, renumbered(end - 1) - 1),
+  }));
   return { ...whole, lost: union(lost) };
 }

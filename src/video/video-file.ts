@@ -1,6 +1,6 @@
 import { BlobSource, Input, MATROSKA, MP4, MPEG_TS, QTFF, WEBM } from 'mediabunny';
 import { isCutOffMatroska, isCutOffMp4 } from './cut-off';
-import { openDemuxed } from './demuxed';
+import { Astray, openDemuxed } from './demuxed';
 import { unwrapped } from './dicom';
 import { fallbackFormatOf, openByFallback } from './fallback/open';
 import type { PacketIndex } from './packet-index';
@@ -36,7 +36,8 @@ async function openTrack(
   } catch (error) {
     input.dispose();
     // Mediabunny sees no MPEG-2 in a transport stream, and gives up at the first damage.
-    if (format === 'mpegts' && !opening.signal?.aborted) return openByFallback(name, file, format, undefined, opening);
+    const isAstray = error instanceof Astray || (format === 'mpegts' && !opening.signal?.aborted);
+    if (isAstray) return openByFallback(name, file, format, undefined, opening);
     throw error;
   }
 }

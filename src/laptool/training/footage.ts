@@ -27,6 +27,7 @@ export type Gathered = (done: number, total: number) => unknown;
 
 export class Footage {
   private readonly grids: Grid[];
+  private readonly damaged: Set<number>[];
 
   /** `sources` is by fingerprint. A recording is opened only for frames that are not cached. */
   constructor(
@@ -35,6 +36,12 @@ export class Footage {
     private readonly sources: ReadonlyMap<string, Source>,
   ) {
     this.grids = cases.map(({ table }) => new Grid(table));
+    this.damaged = cases.map(() => new Set());
+  }
+
+  /** Of examples that have been gathered, those with a picture for their own frame. */
+  intact(examples: readonly Example[]): Example[] {
+    return examples.filter(({ from, frame }) => !at(this.damaged, from).has(frame));
   }
 
   async features(
@@ -46,8 +53,10 @@ export class Footage {
     const missing = this.framesOf(examples);
     for (const [from, frames] of missing) {
       const known = at(found, from);
-      for (const features of (await cacheOf?.(at(this.cases, from).fingerprint).get(frames)) ?? [])
-        known.set(features.frame, features);
+      const { fingerprint } = at(this.cases, from);
+      // A black frame may stand in for a damaged one, and only the recording can tell.
+      for (const features of (await cacheOf?.(fingerprint).get(frames)) ?? [])
+        if (!features.black || !this.sources.has(fingerprint)) known.set(features.frame, features);
       missing.set(
         from,
         frames.filter((frame) => !known.has(frame)),
@@ -125,6 +134,7 @@ export class Footage {
       const decoding = new PQueue({ concurrency: 1 });
       const read = async (frame: number): Promise<{ frame: number; made: Made }> => {
         const picture = await decoding.add(() => reader.read(frame));
+        if (picture.damage) at(this.damaged, from).add(frame);
         const job = async (network: Network): Promise<Made> =>
           make(network, await withSampler(picture, (sample) => take(network, sample)));
         return { frame, made: await this.engine.run(URGENCY.wholeCase, job).finally(() => picture.pixels.close()) };

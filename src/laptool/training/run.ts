@@ -71,8 +71,14 @@ export async function train(
   const checked = [...validation, ...calibration];
   const pictures = schedule.throughCnn && (await footage.pictures(kept, base.description.input, gathering('pictures')));
   let features = await footage.features(pictures ? validation : [...checked, ...kept], gathering('features'), cacheOf);
+  const superclasses = balanced.superclasses
+    .map((superclass) => ({ ...superclass, kept: footage.intact(superclass.kept) }))
+    .filter((superclass) => superclass.kept.length > 0);
+  if (superclasses.length === 0) throw new Error('The recordings are damaged wherever they are labelled.');
+  const lost = kept.length - footage.intact(kept).length;
+  if (lost > 0) remarks.push(`Damaged, and left out: ${lost} of the frames to learn from.`);
   const validate = async (model: ModelFile): Promise<(Example & Detection)[][]> =>
-    Promise.all(byCase(validation).map((examples) => detectIn(model, examples, features)));
+    Promise.all(byCase(footage.intact(validation)).map((examples) => detectIn(model, examples, features)));
   const old = await scoresOf(base, await validate(base), tools);
 
   let model = startModel(
@@ -82,7 +88,7 @@ export async function train(
     balanced.superclasses.map((superclass) => superclass.tools),
   );
   const draw = (random: () => number): { truth: Example['truth']; window: Blob[] | Float32Array[] } => {
-    const example = drawBalanced(balanced, random);
+    const example = drawBalanced({ ...balanced, superclasses }, random);
     return {
       truth: example.truth,
       window: pictures ? pictures(example) : features(example).map(({ pooled }) => pooled),
@@ -135,7 +141,7 @@ export async function evaluate(
     const features = await footage.features(examples, (done, frames) =>
       gathered(before + (examples.length * done) / frames, total),
     );
-    sequences.push(await detectIn(model, examples, features));
+    sequences.push(await detectIn(model, footage.intact(examples), features));
     before += examples.length;
   }
   return scoresOf(model, sequences, tools);

@@ -50,6 +50,7 @@ class FallbackRun implements Run {
   /** The number of the latest picture, once a key frame has shown where the run is. */
   private newest: number | undefined;
   private lastKey: Key | undefined;
+  private isPastKey = false;
 
   constructor(
     file: Blob,
@@ -98,7 +99,9 @@ class FallbackRun implements Run {
     const time = ticks * stream.tick - stream.lead;
     // A file can lack its reordering data. Pictures still come out in the right order, so then they are counted.
     const isOrdered = index.reordered || !stream.reorders;
-    const key = isKey && (isOrdered || index.places || newest === undefined) ? this.keyAt(place, time) : undefined;
+    this.isPastKey ||= isKey;
+    const mayBeKey = isStreamed(stream) ? this.isPastKey : isKey;
+    const key = mayBeKey && (isOrdered || index.places || newest === undefined) ? this.keyAt(place, time) : undefined;
     if (key && key !== this.lastKey) {
       this.lastKey = key;
       return key.frame;

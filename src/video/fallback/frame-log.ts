@@ -18,7 +18,7 @@ const UNFOUNDED = /Could not find ref with POC/;
 
 // ffmpeg's names, and the browser's.
 const SHARED = { bt709: 'bt709', smpte170m: 'smpte170m' };
-const MATRICES: Record<string, string> = { ...SHARED, bt470bg: 'bt470bg', bt2020nc: 'bt2020-ncl', gbr: 'smpte170m' };
+const MATRICES: Record<string, string> = { ...SHARED, bt470bg: 'bt470bg', bt2020nc: 'bt2020-ncl' };
 const PRIMARIES: Record<string, string> = { ...SHARED, bt470bg: 'bt470bg', bt2020: 'bt2020' };
 const TRANSFERS: Record<string, string> = { ...SHARED, smpte2084: 'pq', 'arib-std-b67': 'hlg' };
 
@@ -57,10 +57,10 @@ export class FrameLog {
     const [, range, matrix = '', primaries = '', transfer = ''] = COLOURS.exec(line) ?? [];
     const latest = this.waiting.at(-1);
     if (!range || !latest) return;
-    // Where the file does not say, this is what the browser's own decoders assume.
+    // Where the file does not say, this is how ffmpeg and the browser show it.
     latest.colorSpace = {
       fullRange: latest.colorSpace.fullRange || range === 'pc',
-      matrix: MATRICES[matrix] ?? 'bt709',
+      matrix: MATRICES[matrix] ?? 'smpte170m',
       primaries: PRIMARIES[primaries] ?? 'bt709',
       transfer: TRANSFERS[transfer] ?? 'bt709',
     } as VideoColorSpaceInit;

@@ -11,6 +11,7 @@ export class PacketList {
   /** The last three that were stated. */
   private places = [0, 0, 0];
   private keyPlace = -1;
+  private key: { timestamp: number; from: number } | undefined;
   private shift = 0;
   private firstTime: number | undefined;
   private last = { time: 0, step: 0 };
@@ -32,12 +33,14 @@ export class PacketList {
     const time = dts === 'N/A' ? this.last.time + this.last.step : this.onClock(Number(dts) * tick, place);
     const step = Number(duration) * tick * (inFields ? 2 : 1) || this.last.step;
     this.last = { time, step };
-    // A run knows its key frame by its place, and so can start only at one that has a place to itself.
-    const isKey = flags.startsWith('K') && place !== undefined && place !== this.keyPlace;
-    if (isKey) this.keyPlace = place;
     if (place !== undefined && place !== this.place) this.places = [...this.places.slice(1), place];
     const timestamp = pts === 'N/A' ? time + (reorders ? step : 0) : Number(pts) * tick + this.shift;
-    const packet = { timestamp, duration: step, isKey, place, from: at(this.places, 0) };
+    // A run knows where it is by a packet's place. If a key frame has none, the next frame that has one stands in.
+    const from = at(this.places, 0);
+    if (flags.startsWith('K')) this.key = place === this.keyPlace ? undefined : { timestamp, from };
+    const key = place !== undefined && this.key && timestamp >= this.key.timestamp ? this.key : undefined;
+    if (key) [this.key, this.keyPlace] = [undefined, place as number];
+    const packet = { timestamp, duration: step, isKey: key !== undefined, place, from: key?.from };
     if (pts === 'N/A') this.guessed.push({ packet, earliest: time });
     else this.stated.push(timestamp);
     return packet;

@@ -8,7 +8,7 @@ import type { Tally } from '../tally';
 import { PacketList } from './packet-list';
 import { ffprobe, isStreamed } from './probe';
 
-const LOSS = /EBML|exceeds containing master|Truncating packet|asf bad header|invalid (packet|padsize)/i;
+const LOSS = /EBML|exceeds containing master|Truncating packet|ff asf (bad header|skip)|invalid (packet|padsize)/i;
 const PACKETS = ['-show_entries', 'packet=pts,dts,duration,pos,flags'];
 
 /** Whether ffprobe, reading all of a Matroska file, finds that some of it is missing. */
@@ -26,9 +26,10 @@ async function brokenGaps(file: Blob, { format }: Stream, index: PacketIndex, si
   const broken: Gap[] = [];
   for (const gap of gapsIn(index)) {
     signal?.throwIfAborted();
+    const keysBefore = (frame: number): number => countWhile(index.keys, (key) => key.frame < frame);
     // To the second key frame after it, since frames shown just before the first are stored after it.
-    const next = countWhile(index.keys, ({ frame }) => frame < gap.before);
-    if (await isBroken(file.slice(index.keys[next - 1]?.place, index.keys[next + 1]?.place))) broken.push(gap);
+    const [first, last] = [index.keys[keysBefore(gap.start) - 1], index.keys[keysBefore(gap.end) + 1]];
+    if (await isBroken(file.slice(first?.place, last?.place))) broken.push(gap);
   }
   return broken;
 }
