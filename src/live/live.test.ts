@@ -1,36 +1,69 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
+import {
+  ALL_FORMATS,
+  BufferSource,
+  BufferTarget,
+  EncodedPacket,
+  EncodedPacketSink,
+  EncodedVideoPacketSource,
+  Input,
+  Mp4OutputFormat,
+  Output,
+} from 'mediabunny';
 import { expect, test } from 'vitest';
 import { newDocument } from '../case/document';
 import { steadyTable } from '../case/frame-table';
 import { documentSchema } from '../formats/schemas';
-import { wholeLength } from './fragments';
+import { mend } from './fragments';
 import { journalAnalyses, journalDocument } from './journal';
 
-// 75 frames, in fragments of 20.
-const CLIP = new Uint8Array(readFileSync('e2e/fixtures/fragmented.mp4'));
-
-function lengthOf(bytes) {
-  const read = (into, { at }) => {
-    const part = bytes.subarray(at, at + into.byteLength);
-    new Uint8Array(into.buffer).set(part);
-    return part.length;
-  };
-  return wholeLength({ getSize: () => bytes.length, read });
+/** Fragments of five frames, as the recorder's muxer writes them. Each frame's bytes are its number. */
+async function written(frames) {
+  const source = new EncodedVideoPacketSource('vp9');
+  const output = new Output({
+    format: new Mp4OutputFormat({ fastStart: 'fragmented', minimumFragmentDuration: 0.5 }),
+    target: new BufferTarget(),
+  });
+  output.addVideoTrack(source);
+  await output.start();
+  for (let frame = 0; frame < frames; frame++) {
+    const packet = new EncodedPacket(new Uint8Array(9).fill(frame), frame % 5 ? 'delta' : 'key', frame / 5, 0.2);
+    await source.add(packet, { decoderConfig: { codec: 'vp09.00.10.08', codedWidth: 16, codedHeight: 16 } });
+  }
+  await output.finalize();
+  return new Uint8Array(output.target.buffer);
 }
 
-test('wherever the writing stops, every whole fragment is kept and nothing else', async () => {
-  const lengths = Array.from({ length: CLIP.length + 1 }, (_, cut) => lengthOf(CLIP.subarray(0, cut)));
-  const [none, ...ends] = new Set(lengths);
-  expect(none).toBe(0);
-  expect(ends.map((end) => lengths.indexOf(end))).toEqual(ends);
-  const frames = ends.map(async (end) => {
-    const input = new Input({ source: new BufferSource(CLIP.slice(0, end)), formats: ALL_FORMATS });
-    return (await (await input.getPrimaryVideoTrack()).computePacketStats()).packetCount;
+function mended(given) {
+  let bytes = Buffer.from(given);
+  mend({
+    getSize: () => bytes.length,
+    read: (into, { at }) => bytes.copy(new Uint8Array(into.buffer), 0, at),
+    truncate: (size) => (bytes = bytes.subarray(0, size)),
+    write(added, { at }) {
+      bytes = Buffer.concat([bytes.subarray(0, at), added]);
+      return added.length;
+    },
+    flush() {},
   });
-  expect(await Promise.all(frames)).toEqual([20, 40, 60, 75, 75]);
-  expect(lengthOf(CLIP.slice().fill(0, ends[1]))).toBe(ends[1]);
+  return bytes;
+}
+
+test('wherever the writing stops, every whole fragment is kept, and each can be sought', async () => {
+  const clip = await written(20);
+  const outcomes = Array.from({ length: clip.length + 1 }, (_, cut) => mended(clip.subarray(0, cut)));
+  const [empty, ...files] = new Map(outcomes.map((bytes) => [bytes.length, bytes])).values();
+  expect(empty).toHaveLength(0);
+  const found = files.map(async (bytes) => {
+    const track = await new Input({ source: new BufferSource(bytes), formats: ALL_FORMATS }).getPrimaryVideoTrack();
+    const packets = new EncodedPacketSink(track);
+    const sought = (await packets.getKeyPacket(2.5)).data[0];
+    expect(mended(bytes)).toEqual(bytes);
+    return `${(await track.computePacketStats()).packetCount} ${sought} ${bytes.subarray(-12, -8)}`;
+  });
+  // The last was finished by the muxer.
+  expect(await Promise.all(found)).toEqual(['5 0 mfro', '10 5 mfro', '15 10 mfro', '20 10 mfro', '20 10 mfro']);
+  expect(mended(clip.slice().fill(0, files[1].indexOf('mfra') - 4))).toEqual(files[1]);
 });
 
 const start = { kind: 'start', document: newDocument() };

@@ -7,16 +7,11 @@ import {
   VideoSample,
   VideoSampleSource,
 } from 'mediabunny';
-import type { OpenFile } from './fragments';
+import { type OpenFile, writeAll } from './fragments';
 import { bitrateOf, type Signal } from './signal';
 
 /** Seconds. A fragment goes to the disk when the next key frame comes, so this is about what a crash loses. */
 const KEY_INTERVAL = 1;
-
-export function writeAll(file: OpenFile, bytes: Uint8Array, at: number): void {
-  if (file.write(bytes, { at }) !== bytes.length) throw new DOMException('The disk is full.', 'QuotaExceededError');
-  file.flush();
-}
 
 /** Encodes frames into a fragmented MP4, which is playable up to its last whole fragment. It holds one fragment. */
 export class Recorder {

@@ -201,7 +201,8 @@ export async function endLive(reason?: string): Promise<void> {
   const own = take;
   take = undefined;
   await writes.onIdle();
-  const summary = own && (await keepRecording(own.id, own.unwritten).catch(notKept));
+  const progressed = (kept: number): void => useCapture.setState({ kept });
+  const summary = own && (await keepRecording(own.id, progressed, own.unwritten).catch(notKept));
   await own?.lock?.release();
   leave();
   useApp.setState({ dialog: undefined });

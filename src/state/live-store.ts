@@ -18,6 +18,8 @@ export interface CaptureState {
   /** Whole seconds recorded, and their size. */
   seconds: number;
   bytes: number;
+  /** How far the making of the case has got. */
+  kept?: number;
   /** By lane, what is marked now. */
   marked: Record<string, string | undefined>;
   notes: LiveNote[];

@@ -1,4 +1,5 @@
 /** Making a case of a live recording. One that was stopped and one that crashed take the same way. */
+import { proxy } from 'comlink';
 import { newDocument } from '../case/document';
 import { type Entry, journalAnalyses, journalDocument } from '../live/journal';
 import { makingRoom, storageFault } from '../storage/autosave';
@@ -8,8 +9,8 @@ import { takeLock } from '../storage/lock';
 import { deleteRecorded, recordedFile } from '../storage/recorded';
 import { fingerprint } from '../video/fingerprint';
 import { startLiveWorker } from '../workers/start-live';
-import { report } from './notices';
-import type { CaseSummary } from './store';
+import { hint, report } from './notices';
+import { type CaseSummary, useApp } from './store';
 import { player } from './workers';
 
 /** Whoever records or recovers holds this, so a journal whose lock is free was interrupted. */
@@ -23,14 +24,18 @@ async function mended(id: string): Promise<File | undefined> {
 }
 
 /** Gives nothing if no picture reached the disk. If it throws, the recording and its journal stay for another try. */
-export async function keepRecording(id: string, unwritten: readonly Entry[] = []): Promise<CaseSummary | undefined> {
+export async function keepRecording(
+  id: string,
+  progressed: (share: number) => void,
+  unwritten: readonly Entry[] = [],
+): Promise<CaseSummary | undefined> {
   await deleteRecorded(id, 'reserve');
   const file = await mended(id);
   if (!file?.size) {
     await deleteRecorded(id, 'mp4');
     return void (await forgetEntries(id));
   }
-  const { table, width, height, index } = await player.describe({ kind: 'videos', files: [file] });
+  const { table, width, height, index } = await player.describe({ kind: 'videos', files: [file] }, proxy(progressed));
   const entries = [...(await loadEntries(id)), ...unwritten];
   const facts = {
     fingerprint: await fingerprint([file]),
@@ -50,13 +55,17 @@ export const notKept = (error: unknown): string =>
   `A live recording is on the disk, but could not be made a case. ${storageFault(error)} Trocar tries again each time that it starts.`;
 
 export async function recoverRecordings(): Promise<void> {
+  // Not a job, which opening another case would cancel.
+  const progressed = (share: number): void => hint(`Recovering a live recording… ${Math.floor(100 * share)}%`);
   // The library says what is wrong if storage cannot be read.
   for (const id of await journalIds().catch(() => [])) {
     const lock = await lockRecording(id);
     if (!lock) continue;
     try {
+      progressed(0);
       // Another tab may have got there first.
-      const summary = (await journalIds()).includes(id) && (await keepRecording(id));
+      const summary = (await journalIds()).includes(id) && (await keepRecording(id, progressed));
+      useApp.setState({ hint: undefined });
       if (summary)
         report(
           `A live recording was interrupted. It is in the library as "${summary.title}", with its labels and notes.`,

@@ -1,8 +1,8 @@
 import { expose, type Remote, transfer, wrap } from 'comlink';
 import { Feed, type Moment } from '../live/feed';
-import { wholeLength } from '../live/fragments';
+import { mend, type OpenFile, writeAll } from '../live/fragments';
 import { Monitor } from '../live/monitor';
-import { Recorder, writeAll } from '../live/recorder';
+import { Recorder } from '../live/recorder';
 import type { Signal } from '../live/signal';
 import type { HeatStyle } from '../player/heat';
 import type { Analyst } from '../player/readings';
@@ -17,6 +17,15 @@ let feed: Feed | undefined;
 function analystOn(port: MessagePort): Analyst {
   const remote = wrap<Analyst>(port);
   return (frame, picture, hurry) => remote(frame, transfer(picture, [picture.pixels]), hurry);
+}
+
+async function withFile(handle: Promise<FileSystemFileHandle>, use: (file: OpenFile) => void): Promise<void> {
+  const file = await (await handle).createSyncAccessHandle();
+  try {
+    use(file);
+  } finally {
+    file.close();
+  }
 }
 
 const api = {
@@ -37,25 +46,14 @@ const api = {
 
   stop: (): void => feed?.stop(),
 
-  async reserve(id: string): Promise<void> {
-    const reserve = await (await recordedHandle(id, 'reserve', true)).createSyncAccessHandle();
-    try {
-      writeAll(reserve, new Uint8Array(RESERVE_BYTES), 0);
-    } finally {
-      reserve.close();
-    }
-  },
+  reserve: (id: string): Promise<void> =>
+    withFile(recordedHandle(id, 'reserve', true), (file) => writeAll(file, new Uint8Array(RESERVE_BYTES), 0)),
 
   async record(id: string, signal: Signal, port?: MessagePort): Promise<void> {
     await feed?.record(await Recorder.start(await recordedHandle(id, 'mp4', true), signal), port && analystOn(port));
   },
 
-  /** Cuts off what was half written. */
-  async mend(id: string): Promise<void> {
-    const file = await (await recordedHandle(id, 'mp4')).createSyncAccessHandle();
-    file.truncate(wholeLength(file));
-    file.close();
-  },
+  mend: (id: string): Promise<void> => withFile(recordedHandle(id, 'mp4'), mend),
 };
 
 export type LiveWorker = Remote<typeof api>;

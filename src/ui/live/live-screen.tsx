@@ -75,7 +75,7 @@ function Devices(): ReactElement {
 }
 
 function Running(): ReactElement {
-  const { stage, seconds, bytes } = useCapture();
+  const { stage, seconds, bytes, kept } = useCapture();
   return (
     <>
       <span className="status" role="timer">
@@ -86,7 +86,10 @@ function Running(): ReactElement {
             <span className="quiet">{byteSize(bytes)} on disk</span>
           </>
         ) : stage === 'ending' ? (
-          'Making it a case…'
+          <>
+            Making it a case…
+            <progress value={kept} aria-label="Making it a case" />
+          </>
         ) : (
           'Starting…'
         )}
