@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import seedrandom from 'seedrandom';
+import { damagedCopies } from '../src/testing/damage';
 import { dicomOf } from '../src/testing/dicom';
 import { fixture, pick, picture, settledOn, test, trocar } from './support';
 
@@ -141,31 +141,18 @@ const SPOILT = [
   'old.wmv',
 ];
 
-/** Cut short, with bits flipped, with a stretch of noise, or with a stretch missing. */
-function spoilt(bytes, way, random) {
-  const place = () => Math.floor(random() * bytes.length);
-  const start = place();
-  const end = Math.min(bytes.length, start + 1 + Math.floor(random() * 400));
-  if (way === 0) return bytes.subarray(0, start);
-  if (way === 1) for (let flips = 0; flips < 12; flips++) bytes[place()] ^= 1 << (8 * random());
-  if (way === 2) for (let at = start; at < end; at++) bytes[at] = 256 * random();
-  return way === 3 ? Buffer.concat([bytes.subarray(0, start), bytes.subarray(end)]) : bytes;
-}
-
 test('80 seeded truncations and corruptions each open and read, or are refused with a remedy', async ({
   harness: page,
 }) => {
   const outcomes = { read: 0, refused: 0 };
-  for (let seed = 0; seed < 80; seed++) {
-    const name = SPOILT[seed % SPOILT.length];
-    const buffer = spoilt(bytesOf(name), Math.floor(seed / SPOILT.length) % 4, seedrandom(`video ${seed}`));
-    await page.setInputFiles('input', { name, buffer, mimeType: '' });
-    const refusal = await page.evaluate(() => harness.readThrough(harness.files()));
-    if (refusal)
-      expect
-        .soft(refusal, `seed ${seed}`)
-        .toMatch(new RegExp(`^${name} .*\\. (Copy|Export|Choose|Scale|Trocar reads) `));
-    outcomes[refusal ? 'refused' : 'read']++;
+  for (const name of SPOILT) {
+    for (const { harm, bytes } of damagedCopies(bytesOf(name), 8, name, 1000)) {
+      await page.setInputFiles('input', { name, buffer: bytes, mimeType: '' });
+      const refusal = await page.evaluate(() => harness.readThrough(harness.files()));
+      const remedy = new RegExp(`^${name} .*\\. (Copy|Export|Choose|Scale|Trocar reads) `);
+      if (refusal) expect.soft(refusal, harm).toMatch(remedy);
+      outcomes[refusal ? 'refused' : 'read']++;
+    }
   }
   expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(15);
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { steadyTable } from '../case/frame-table';
+import { itemAt } from '../case/intervals';
 import { Player } from './player';
 
 const after = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -20,7 +21,7 @@ beforeEach(() => {
 afterEach(() => vi.useRealTimers());
 
 /** A player on a simulated clock, whose decoder and model take the given milliseconds for a frame. */
-async function simulate({ decoding = 2, analysing = 10 }) {
+async function simulate({ decoding = 2, analysing = 10, damage }) {
   const open = new Set();
   const pixels = () => {
     const frame = { clone: pixels, close: () => expect(open.delete(frame)).toBe(true) };
@@ -28,7 +29,7 @@ async function simulate({ decoding = 2, analysing = 10 }) {
     return frame;
   };
   const reader = {
-    read: () => after(decoding).then(() => ({ pixels: pixels() })),
+    read: (frame) => after(decoding).then(() => ({ pixels: pixels(), damage: damage && itemAt([damage], frame) })),
     entryPoint: (frame) => frame,
     close() {},
   };
@@ -134,4 +135,15 @@ test('after any use of the controls, a paused frame shows its own exact reading,
     ),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test('playing leaps over a damaged stretch, and stops at one that reaches the end', async () => {
+  const { play, views } = await simulate({ damage: { start: 50, end: 5000 } });
+  await play(4);
+  expect(views.filter(({ frame }) => frame > 50 && frame < 5000)).toEqual([]);
+  expect(views.at(-1).frame).toBeGreaterThan(5040);
+
+  const ending = await simulate({ damage: { start: 50, end: 10_000 } });
+  await ending.play(4);
+  expect(ending.views.at(-1)).toMatchObject({ frame: 9999, playing: false });
 });

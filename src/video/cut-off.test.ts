@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isCutOffMatroska, isCutOffMp4 } from './cut-off';
+import { isCutOffAsf, isCutOffAvi, isCutOffMatroska, isCutOffMp4 } from './cut-off';
 
 test.each([
   ['plain.mp4', isCutOffMp4],
   ['index-first.mp4', isCutOffMp4],
   ['plain.mkv', isCutOffMatroska],
   ['plain.webm', isCutOffMatroska],
+  ['part2.avi', isCutOffAvi],
 ])('%s is cut off wherever it is cut, and not when whole or padded', async (name, isCutOff) => {
   const file = new Blob([readFileSync(`e2e/fixtures/${name}`)]);
   expect(await isCutOff(file)).toBe(false);
@@ -17,4 +18,15 @@ test.each([
     fc.asyncProperty(fc.integer({ min: 64, max: file.size - 1 }), (length) => isCutOff(file.slice(0, length))),
     { seed: 1 },
   );
+});
+
+test('a WMV is cut off if its pictures are, and not for want of the index after them', async () => {
+  const file = new Blob([readFileSync('e2e/fixtures/old.wmv')]);
+  const lengths = [100, 3000, file.size - 10, file.size];
+  expect(await Promise.all(lengths.map((length) => isCutOffAsf(file.slice(0, length))))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

@@ -2,6 +2,8 @@
 
 /** An MP4's or QuickTime file's top-level boxes each state their length, and one must be the index. */
 export async function isCutOffMp4(file: Blob): Promise<boolean> {
+  // A fragmented file that was finished ends with its index of fragments, which spares a walk through them all.
+  if ((await file.slice(-16, -8).text()) === '\0\0\0\x10mfro') return false;
   let indexed = false;
   for (let offset = 0; offset + 8 <= file.size; ) {
     const header = new DataView(await file.slice(offset, offset + 16).arrayBuffer());

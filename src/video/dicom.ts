@@ -34,8 +34,10 @@ async function* elementsOf(file: Blob): AsyncGenerator<Element> {
     const hasType = tag < ITEM && (typed.at(-1) ?? true);
     const type = hasType ? String.fromCharCode(header.getUint8(4), header.getUint8(5)) : '';
     const isLong = LONG_TYPES.test(type);
-    const length = hasType && !isLong ? header.getUint16(6, true) : header.getUint32(isLong ? 8 : 4, true);
     const start = offset + (isLong ? 12 : 8);
+    if (start > file.size) return;
+    const length = hasType && !isLong ? header.getUint16(6, true) : header.getUint32(isLong ? 8 : 4, true);
+    if (length !== UNDEFINED_LENGTH && start + length > file.size) return;
     yield { tag, start, length, depth: typed.length };
     if (tag === SEQUENCE_END) typed.pop();
     else if (length === UNDEFINED_LENGTH && tag !== ITEM) typed.push(hasType && type !== 'UN');

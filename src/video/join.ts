@@ -44,6 +44,7 @@ export function joinRecordings(parts: readonly Recording[]): Recording {
     table: joinTables(parts.map((part) => part.table)),
     partFrames: parts.map((part) => part.table.times.length),
     soundStart: undefined,
+    partSoundStarts: parts.map((part) => part.soundStart),
     reader,
     close,
   };

@@ -22,6 +22,8 @@ export interface RecordingInfo {
   index?: SourceIndex;
   /** Where frame 0 lies on the file's own clock, if the file has sound. */
   soundStart?: number;
+  /** Of several files, each one's `soundStart`. */
+  partSoundStarts?: (number | undefined)[];
 }
 
 export interface RecordingEvents {
@@ -57,6 +59,7 @@ export function independentReader(read: (frame: number) => Promise<Picture>): Fr
 }
 
 /** The part of a recording that can be sent between threads. */
-export function infoOf({ table, width, height, codec, partFrames, index, soundStart }: Recording): RecordingInfo {
-  return { table, width, height, codec, partFrames, index, soundStart };
+export function infoOf(recording: Recording): RecordingInfo {
+  const { table, width, height, codec, partFrames, index, soundStart, partSoundStarts } = recording;
+  return { table, width, height, codec, partFrames, index, soundStart, partSoundStarts };
 }

@@ -14,6 +14,11 @@ const UNKNOWN =
   'is not a video that Trocar can read, or its start is damaged. Trocar reads MP4, MOV, MKV, WebM, TS, M2TS, MPG, AVI, WMV and DICOM video.';
 const LONGEST_SIDE = 16_384;
 
+/** Playlist formats are left out: they would fetch other addresses. */
+export function inputOf(file: Blob): Input {
+  return new Input({ source: new BlobSource(file), formats: [MP4, QTFF, MATROSKA, WEBM, MPEG_TS] });
+}
+
 async function openTrack(
   name: string,
   file: Blob,
@@ -24,13 +29,12 @@ async function openTrack(
   const older = known?.places ? known.stream?.format : await fallbackFormatOf(file);
   if (older) return openByFallback(name, file, older, known, opening);
 
-  // Playlist formats are left out: they would fetch other addresses.
-  const input = new Input({ source: new BlobSource(file), formats: [MP4, QTFF, MATROSKA, WEBM, MPEG_TS] });
+  const input = inputOf(file);
   const found = (await input.canRead()) ? await input.getFormat() : undefined;
   const format = found === MPEG_TS ? 'mpegts' : found === MP4 || found === QTFF ? 'mov' : 'matroska';
   try {
     if (!found) throw new Refusal(UNKNOWN);
-    if (format !== 'mpegts' && (await (format === 'mov' ? isCutOffMp4 : isCutOffMatroska)(file)))
+    if (!known && format !== 'mpegts' && (await (format === 'mov' ? isCutOffMp4 : isCutOffMatroska)(file)))
       throw new Refusal(CUT_OFF);
     return await openDemuxed({ name, file, input, format }, known, opening);
   } catch (error) {
