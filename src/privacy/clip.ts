@@ -14,6 +14,8 @@ export interface Clip {
   sound?: File;
 }
 
+const FRAMES_A_REPORT = 10;
+
 /** Encodes a span as MP4, frame for frame, straight to disk. If `progressed` throws, that ends it. */
 export async function writeClip(
   recording: Recording,
@@ -46,7 +48,8 @@ export async function writeClip(
       const [start, end] = [timeOf(table, frame) - from, timeOf(table, frame + 1) - from];
       await pictures.add(start, end - start);
       await copy?.copyUntil(end);
-      await progressed((frame + 1 - span.start) / (span.end - span.start));
+      if ((frame - span.start) % FRAMES_A_REPORT === 0)
+        await progressed((frame + 1 - span.start) / (span.end - span.start));
     }
     await output.finalize();
   } catch (error) {
