@@ -13,7 +13,8 @@ export interface Move extends Interval {
   by: number;
 }
 
-function placed(parts: readonly Part[]): (Part & Interval)[] {
+/** Each part with its frames on the timeline. */
+export function placed(parts: readonly Part[]): (Part & Interval)[] {
   let end = 0;
   return parts.map((part) => {
     end += part.frames;
