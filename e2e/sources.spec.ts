@@ -290,3 +290,17 @@ test('24 damaged label, case and model files leave the app working and a stored 
   await expect(title(app)).toHaveText('Case 1');
   expect(await rowsOf(app)).toEqual(rows);
 });
+
+test('each of a case’s files brings its own sound', async ({ app }) => {
+  await pick(app, [PARTS[0], upload('op-2.mp4', 'longer-sound.mp4')]);
+  await app.getByRole('button', { name: 'Open as one case' }).click();
+  await settledOn(app, 0);
+  await app.getByLabel('Speed').selectOption('0.25');
+  await press(app, 'm');
+  await expect(app.locator('audio')).toHaveCount(0);
+  await stepTo(app, 100);
+  await press(app, 'Space');
+  const sound = () =>
+    app.locator('audio').evaluate(({ paused, currentTime }) => !paused && currentTime >= 1 && currentTime < 3);
+  await expect.poll(sound).toBe(true);
+});

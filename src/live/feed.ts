@@ -1,7 +1,5 @@
 import type { View } from '../player/player';
-import type { Analyst } from '../player/readings';
 import { MAX_HOURS } from './clock';
-import type { Monitor } from './monitor';
 import type { Recorder } from './recorder';
 
 /** The frame on screen. */
@@ -14,28 +12,43 @@ export interface Moment {
   bytes?: number;
 }
 
-/** Takes a device's frames to the screen and, once asked, to a recorder. If those fall behind, the device drops frames. */
+/** A device has about four frames to lend, and sends nothing while they are all out. So the model is given a copy. */
+async function copyOf(pixels: VideoFrame): Promise<VideoFrame> {
+  const { format, visibleRect, displayWidth, displayHeight, timestamp } = pixels;
+  // A frame that only the GPU can read has no format.
+  if (!format || !visibleRect) return pixels.clone();
+  const bytes = new ArrayBuffer(pixels.allocationSize());
+  const layout = await pixels.copyTo(bytes);
+  const size = { codedWidth: visibleRect.width, codedHeight: visibleRect.height, displayWidth, displayHeight };
+  const init = { ...size, format, layout, timestamp, colorSpace: pixels.colorSpace.toJSON(), transfer: [bytes] };
+  return new VideoFrame(bytes, init);
+}
+
+/** Takes a device's frames to the screen and, once asked, to a recorder. The recorder never waits for the screen. */
 export class Feed {
   private readonly reader: ReadableStreamDefaultReader<VideoFrame>;
-  private next: { recorder: Recorder; analyst?: Analyst } | undefined;
+  private next: { recorder: Recorder; begun(): void } | undefined;
   private recorder: Recorder | undefined;
   private hasEnded = false;
+  private isShowing = false;
 
   constructor(
     frames: ReadableStream<VideoFrame>,
-    private readonly monitor: Monitor,
+    /** It closes `pixels`. */
+    private readonly show: (pixels: VideoFrame, time: number) => Promise<View>,
+    private readonly tell: (moment: Moment) => void,
   ) {
     this.reader = frames.getReader();
   }
 
-  /** From the next frame, which is time 0 for the recorder and the analyst alike. */
-  async record(recorder: Recorder, analyst?: Analyst): Promise<void> {
+  /** From the next frame, which is time 0. `begun` is called before that is shown. */
+  async record(recorder: Recorder, begun: () => void): Promise<void> {
     if (this.hasEnded) await recorder.finish();
-    else this.next = { recorder, analyst };
+    else this.next = { recorder, begun };
   }
 
   /** Settles when the frames end, and any recording is closed. */
-  async run(tell: (moment: Moment) => void): Promise<void> {
+  async run(): Promise<void> {
     let [time, stamp] = [0, undefined as number | undefined];
     try {
       for (let { value: pixels } = await this.reader.read(); pixels; { value: pixels } = await this.reader.read()) {
@@ -44,10 +57,10 @@ export class Feed {
         stamp = pixels.timestamp;
         if (this.next) {
           time = 0;
-          this.monitor.setAnalyst(this.next.analyst);
+          this.next.begun();
           [this.recorder, this.next] = [this.next.recorder, undefined];
         }
-        await this.take(pixels, time, tell);
+        await this.take(pixels, time);
       }
     } finally {
       this.hasEnded = true;
@@ -59,14 +72,20 @@ export class Feed {
     void this.reader.cancel();
   }
 
-  private async take(pixels: VideoFrame, time: number, tell: (moment: Moment) => void): Promise<void> {
+  private async take(pixels: VideoFrame, time: number): Promise<void> {
     try {
       if (time > MAX_HOURS * 3600) throw new Error(`A live source can run for ${MAX_HOURS} hours.`);
       await this.recorder?.add(pixels, time);
-      const aspect = pixels.displayWidth / pixels.displayHeight;
-      tell({ view: this.monitor.show(pixels, time), time, aspect, bytes: this.recorder?.bytes });
+      if (!this.isShowing) void this.present(await copyOf(pixels), time);
     } finally {
       pixels.close();
     }
+  }
+
+  private async present(pixels: VideoFrame, time: number): Promise<void> {
+    const facts = { time, aspect: pixels.displayWidth / pixels.displayHeight, bytes: this.recorder?.bytes };
+    this.isShowing = true;
+    const view = await this.show(pixels, time).finally(() => (this.isShowing = false));
+    if (!this.hasEnded) this.tell({ ...facts, view });
   }
 }

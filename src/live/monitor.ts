@@ -7,7 +7,7 @@ import { slotAt, TICKS_PER_SLOT, tickAt, timeOfTick } from './clock';
 
 /** Seconds. The picture never waits for its map, so a map lags by the time that it took. An older one is not drawn. */
 const MAP_LIFE = 0.6;
-// A device has few frames to lend, and stalls while they are all out.
+// More would only make the maps later.
 const MOST_UNDER_WAY = 2;
 const MOST_WIDTH = 1280;
 

@@ -1,5 +1,5 @@
 /** A capture card or camera, from choosing it to the case that its recording becomes. */
-import { proxy, transfer } from 'comlink';
+import { createEndpoint, proxy, transfer } from 'comlink';
 import PQueue from 'p-queue';
 import { type CaseDocument, laneOf, newDocument } from '../case/document';
 import { addLabel } from '../case/document-edits';
@@ -12,7 +12,7 @@ import type { Entry } from '../live/journal';
 import { makingRoom, storageFault } from '../storage/autosave';
 import { addEntries } from '../storage/journal';
 import type { HeldLock } from '../storage/lock';
-import { startLiveWorker } from '../workers/start-live';
+import { startLiveWorker, startMonitorWorker } from '../workers/start-live';
 import { closeCase } from './cases';
 import { reopen } from './library';
 import { useCapture } from './live-store';
@@ -34,6 +34,7 @@ interface Take {
 }
 
 let worker: ReturnType<typeof startLiveWorker> | undefined;
+let monitor: ReturnType<typeof startMonitorWorker> | undefined;
 let feed: (Connection & { ended: Promise<unknown> }) | undefined;
 let take: Take | undefined;
 let latest = { time: 0, at: 0 };
@@ -65,7 +66,7 @@ function writeJournal(): void {
 
 /** Starts the analysis afresh, and gives the port that takes its frames. Its results are `own`'s. */
 async function analysisPort(own?: Take): Promise<MessagePort | undefined> {
-  await worker?.remote.listenTo();
+  await monitor?.remote.listenTo();
   const { model } = useApp.getState();
   if (!model) return undefined;
   const { fingerprint, tools, cnnMark } = model;
@@ -87,7 +88,7 @@ async function analysisPort(own?: Take): Promise<MessagePort | undefined> {
 async function analyseAfresh(): Promise<void> {
   if (!take)
     useApp.setState({ history: { ...FRESH_CASE.history, document: liveDocument(useApp.getState().model?.tools) } });
-  if (feed) await worker?.remote.listenTo(await analysisPort(take));
+  if (feed) await monitor?.remote.listenTo(await analysisPort(take));
 }
 
 function shown({ view, time, aspect, bytes }: Moment): void {
@@ -216,7 +217,8 @@ function leave(): void {
   if (!worker) return;
   feed?.track.stop();
   worker.stop();
-  worker = feed = undefined;
+  monitor?.stop();
+  worker = monitor = feed = undefined;
   void analyser.unfollow();
   useLive.setState({ view: useLive.getInitialState().view });
   if (!useApp.getState().current) useApp.setState({ history: FRESH_CASE.history });
@@ -230,9 +232,14 @@ function beat(): void {
 /** Runs the live source on a canvas for as long as that is on the page. Returns how to stop. */
 export function showLiveOn(canvas: HTMLCanvasElement): () => void {
   worker = startLiveWorker(report);
-  const { remote } = worker;
+  monitor = startMonitorWorker(report);
+  const { remote } = monitor;
   const offscreen = canvas.transferControlToOffscreen();
   void remote.attach(transfer(offscreen, [offscreen]), proxy(report));
+  void steps.add(async () => {
+    const port = await remote[createEndpoint]();
+    await worker?.remote.showOn(transfer(port, [port]));
+  });
   const listening = new AbortController();
   // A screen that sleeps can take the computer with it. The browser drops this lock whenever the page is hidden.
   let awake: Promise<WakeLockSentinel | undefined> | undefined;

@@ -1,23 +1,16 @@
 import { expose, type Remote, transfer, wrap } from 'comlink';
 import { Feed, type Moment } from '../live/feed';
 import { mend, type OpenFile, writeAll } from '../live/fragments';
-import { Monitor } from '../live/monitor';
 import { Recorder } from '../live/recorder';
 import type { Signal } from '../live/signal';
-import type { HeatStyle } from '../player/heat';
-import type { Analyst } from '../player/readings';
 import { recordedHandle } from '../storage/recorded';
+import type { MonitorWorker } from './monitor.worker';
 
 // Enough for the frame table and the labels of the longest recording.
 const RESERVE_BYTES = 32_000_000;
 
-let monitor: Monitor;
+let monitor: MonitorWorker;
 let feed: Feed | undefined;
-
-function analystOn(port: MessagePort): Analyst {
-  const remote = wrap<Analyst>(port);
-  return (frame, picture, hurry) => remote(frame, transfer(picture, [picture.pixels]), hurry);
-}
 
 async function withFile(handle: Promise<FileSystemFileHandle>, use: (file: OpenFile) => void): Promise<void> {
   const file = await (await handle).createSyncAccessHandle();
@@ -29,19 +22,13 @@ async function withFile(handle: Promise<FileSystemFileHandle>, use: (file: OpenF
 }
 
 const api = {
-  attach(canvas: OffscreenCanvas, failed: (error: unknown) => void): void {
-    monitor = new Monitor(canvas, failed);
+  showOn(port: MessagePort): void {
+    monitor = wrap(port);
   },
-
-  setStyle(style: HeatStyle): void {
-    monitor.style = style;
-  },
-
-  listenTo: (port?: MessagePort): void => monitor.setAnalyst(port && analystOn(port)),
 
   watch(frames: ReadableStream<VideoFrame>, tell: (moment: Moment) => void): Promise<void> {
-    feed = new Feed(frames, monitor);
-    return feed.run(tell);
+    feed = new Feed(frames, (pixels, time) => monitor.show(transfer(pixels, [pixels]), time), tell);
+    return feed.run();
   },
 
   stop: (): void => feed?.stop(),
@@ -50,7 +37,8 @@ const api = {
     withFile(recordedHandle(id, 'reserve', true), (file) => writeAll(file, new Uint8Array(RESERVE_BYTES), 0)),
 
   async record(id: string, signal: Signal, port?: MessagePort): Promise<void> {
-    await feed?.record(await Recorder.start(await recordedHandle(id, 'mp4', true), signal), port && analystOn(port));
+    const recorder = await Recorder.start(await recordedHandle(id, 'mp4', true), signal);
+    await feed?.record(recorder, () => void monitor.listenTo(port && transfer(port, [port])));
   },
 
   mend: (id: string): Promise<void> => withFile(recordedHandle(id, 'mp4'), mend),
