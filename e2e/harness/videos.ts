@@ -40,7 +40,9 @@ export async function bars(files, frames, layout = { count: 8 }) {
       const picture = await reader.read(frame);
       drawPicture(pen, picture);
       picture.pixels.close();
-      numbers.push(picture.damage ? 'damaged' : barsOn(pen, layout));
+      const number = barsOn(pen, layout);
+      // Nothing of the picture before may show through.
+      numbers.push(picture.damage && number === 0 ? 'damaged' : number);
     }
   } finally {
     reader.close();

@@ -41,7 +41,9 @@ export function frameOf(buffer: ArrayBuffer, init: Omit<VideoFrameBufferInit, 't
 }
 
 export function missingPicture(damage: Interval): Picture {
-  const pixels = frameOf(new ArrayBuffer(16 * 16 * 4), { format: 'RGBX', codedWidth: 16, codedHeight: 16 });
+  // Opaque, since Chromium draws even RGBX by its fourth byte.
+  const black = new Uint8Array(16 * 16 * 4).map((_, byte) => (byte % 4 === 3 ? 255 : 0));
+  const pixels = frameOf(black.buffer, { format: 'RGBX', codedWidth: 16, codedHeight: 16 });
   return { pixels, orientation: UPRIGHT, damage };
 }
 
