@@ -18,10 +18,10 @@ const contentPolicy: Plugin = {
 const BUILDS: Record<string, BuildEnvironmentOptions> = {
   production: { outDir: 'dist/app', rolldownOptions: { input: ['index.html', 'headless.html'] } },
   cli: { outDir: 'dist/cli', ssr: 'src/cli/trocar.ts', copyPublicDir: false },
-  // Pages that only the tests and the benchmark open.
+  // A page that only the tests open.
   harness: {
     outDir: '.cache/harness',
-    rolldownOptions: { input: ['e2e/harness/index.html', 'bench/page/index.html'] },
+    rolldownOptions: { input: ['e2e/harness/index.html'] },
   },
 };
 

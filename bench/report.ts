@@ -1,26 +1,11 @@
-import { at } from '../src/case/arrays';
+import { markdownTable, median, type Row, spread } from '../src/benchmark/table';
 import type { Scores } from '../src/laptool/training/score';
 import type { Metrics } from '../src/tensor/metrics';
 
-export function median(values: readonly number[]): number {
-  return at(
-    values.toSorted((a, b) => a - b),
-    values.length >> 1,
-  );
-}
+export { median, spread };
 
-/** "median (least–most)" */
-export function spread(values: readonly number[], decimals = 0): string {
-  const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)].map((value) =>
-    value.toFixed(decimals),
-  );
-  return `${middle} (${least}–${most})`;
-}
-
-export function printTable(title: string, rows: Record<string, string | number>[]): void {
-  const heads = Object.keys(at(rows, 0));
-  const lines = [heads, heads.map(() => '---'), ...rows.map(Object.values)].map((cells) => `| ${cells.join(' | ')} |`);
-  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+export function printTable(title: string, rows: Row[]): void {
+  console.log(`\n${markdownTable(title, rows)}`);
 }
 
 export const points = (share: number): string => (100 * share).toFixed(1);

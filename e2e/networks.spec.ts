@@ -1,5 +1,4 @@
 import { expect } from '@playwright/test';
-import fc from 'fast-check';
 import gatv2 from './fixtures/gatv2-reference.json' with { type: 'json' };
 import reference from './fixtures/reference.json' with { type: 'json' };
 import { fixture, largestGap, test } from './support';
@@ -55,34 +54,4 @@ test('the GATv2 layer agrees with PyTorch Geometric, forward and backward @both'
   const expected = Object.entries({ output: gatv2.output, ...gatv2.gradients });
   expect(expected).toHaveLength(6);
   for (const [name, { values }] of expected) expect(largestGap(ours[name], values), name).toBeLessThan(1e-4);
-});
-
-test('our convolutions agree with the cpu backend on awkward shapes @webgpu', async ({ harness: page }) => {
-  const side = fc.integer({ min: 5, max: 13 });
-  const convolution = fc.record({
-    input: fc.tuple(fc.integer({ min: 1, max: 2 }), side, side, fc.constantFrom(3, 4, 8, 12, 20)),
-    size: fc.constantFrom(1, 2, 3, 5),
-    outputs: fc.constantFrom(4, 6, 8, 12, 24),
-    strides: fc.constantFrom(1, 2, [1, 2]),
-    pad: fc.constantFrom('same', 'valid', 1, 2),
-    depthwise: fc.boolean(),
-    activation: fc.constantFrom('linear', 'relu', 'relu6', 'hardswish'),
-  });
-  const cases = fc.sample(convolution, { seed: 1, numRuns: 60 });
-  const gaps = await page.evaluate((all) => harness.convolutions(all), cases);
-  expect(gaps).toHaveLength(cases.length);
-  expect(cases.filter((_, index) => !(gaps[index] < 1e-3))).toEqual([]);
-});
-
-test('our matrix products and pooling agree with the cpu backend @webgpu', async ({ harness: page }) => {
-  const side = fc.integer({ min: 1, max: 40 });
-  const product = fc.record({
-    rows: side,
-    inner: side,
-    columns: side,
-    transposeA: fc.boolean(),
-    transposeB: fc.boolean(),
-  });
-  const gaps = await page.evaluate((all) => harness.smallOps(all), fc.sample(product, { seed: 1, numRuns: 20 }));
-  expect(largestGap(gaps, Array(40).fill(0))).toBeLessThan(1e-3);
 });

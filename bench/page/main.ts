@@ -1,58 +1,41 @@
 import * as tf from '@tensorflow/tfjs';
-import reference from '../../e2e/fixtures/reference.json';
 import { practiceVideo } from '../../e2e/harness/practice-video';
-import { seededWeights } from '../../e2e/harness/seeded-weights';
-import { BACKBONES, type BackboneName } from '../../src/laptool/backbones';
-import { readModel } from '../../src/laptool/model-file';
+import type { Row } from '../../src/benchmark/table';
+import type { BackboneName } from '../../src/laptool/backbones';
+import { type ModelFile, readModel } from '../../src/laptool/model-file';
 import { startBackend } from '../../src/tensor/backend';
 import { describeCompute } from '../../src/tensor/compute';
-import { useOwnKernels } from '../../src/tensor/webgpu/kernels';
-import { Weights } from '../../src/tensor/weights';
 import { fetchStarterModel } from '../../src/workers/start';
+import { loadOrt } from '../peers/ort';
+import { type TRAININGS, trainingStep } from '../steps';
+import { forwardOnWebGpu, modelWith } from '../webgpu';
+import { forwardOnWasm, framesOnWasm } from './wasm';
 
-export interface ForwardTimes {
-  adapter: string;
-  ours: number[];
-  stock: number[];
-  /** The largest difference between the two outputs. */
-  gap: number;
-}
+let [starter, software] = [undefined as unknown as ModelFile, false];
 
-const WARM_UPS = 2;
+const bench = {
+  practiceVideo,
 
-/** Milliseconds for one picture through a backbone and back to the CPU, our kernels and tfjs's own taking turns. */
-async function forward({ backbone, rounds }: { backbone: BackboneName; rounds: number }): Promise<ForwardTimes> {
-  const adapter = describeCompute(await startBackend('webgpu'));
-  const tensors =
-    backbone === 'inception-v1'
-      ? seededWeights(reference.inception.shapes, 'backbone.')
-      : (await readModel(await fetchStarterModel())).tensors;
-  const network = BACKBONES[backbone].build(new Weights(tensors));
-  const input = tf.randomUniform<tf.Rank.R4>([1, 224, 224, 3], -2, 2, 'float32', 1);
-  const timed = async (own: boolean): Promise<{ milliseconds: number; values: Float32Array }> => {
-    useOwnKernels(own);
-    const started = performance.now();
-    const output = tf.tidy(() => network(input));
-    const values = await output.data<'float32'>();
-    output.dispose();
-    return { milliseconds: performance.now() - started, values };
-  };
+  /** Says what it runs on. */
+  async start(backend: 'wasm' | 'webgpu'): Promise<{ on: string; software: boolean }> {
+    const compute = await startBackend(backend);
+    starter = await readModel(await fetchStarterModel());
+    software = compute.backend === 'webgpu' && compute.software;
+    return { on: describeCompute(compute), software };
+  },
 
-  const times: ForwardTimes = { adapter, ours: [], stock: [], gap: 0 };
-  for (let round = -WARM_UPS; round < rounds; round++) {
-    const [ours, stock] = [await timed(true), await timed(false)];
-    times.gap = ours.values.reduce(
-      (gap, value, index) => Math.max(gap, Math.abs(value - (stock.values[index] ?? 0))),
-      times.gap,
-    );
-    if (round < 0) continue;
-    times.ours.push(ours.milliseconds);
-    times.stock.push(stock.milliseconds);
-  }
-  return times;
-}
+  async forward({ backbone, batch }: { backbone: BackboneName; batch: number }): Promise<Row> {
+    const model = modelWith(starter, backbone);
+    if (tf.getBackend() === 'webgpu') return forwardOnWebGpu(await loadOrt('webgpu'), model, batch, software);
+    return forwardOnWasm(model, batch);
+  },
 
-const bench = { forward, practiceVideo };
+  async frames(): Promise<Row[]> {
+    return framesOnWasm(starter, document.querySelector('input')?.files?.[0] as File);
+  },
+
+  step: (name: keyof typeof TRAININGS): Promise<Row> => trainingStep(name, starter, software),
+};
 
 declare global {
   interface Window {

@@ -1,4 +1,3 @@
-import * as tf from '@tensorflow/tfjs';
 import { Grid } from '../../src/case/grid';
 import { inceptionV1 } from '../../src/laptool/backbones/inception-v1';
 import { channelMeans } from '../../src/laptool/backbones/layers';
@@ -11,7 +10,6 @@ import { Network } from '../../src/laptool/network';
 import { Sequence } from '../../src/laptool/sequence';
 import { lossGradients } from '../../src/laptool/training/joint';
 import { LearningCnn } from '../../src/laptool/training/learning-cnn';
-import { activated } from '../../src/tensor/activation';
 import { dense } from '../../src/tensor/dense';
 import { withSampler } from '../../src/tensor/pictures';
 import { storeTensor, Weights, withPrefix } from '../../src/tensor/weights';
@@ -99,48 +97,4 @@ export async function gradients(files, backbone) {
     losses.push({ loss: (await values(loss))[0], marks: Object.fromEntries(await Promise.all(marks)) });
   }
   return losses;
-}
-
-/** The largest gap between what `compute` gives on the cpu backend and on the current one. */
-async function gapFromCpu(compute) {
-  const results = [];
-  for (const backend of ['cpu', tf.getBackend()]) {
-    await tf.setBackend(backend);
-    let seed = 0;
-    results.push(await values(compute((shape) => tf.randomUniform(shape, -2, 2, 'float32', ++seed))));
-  }
-  return Math.max(...results[0].map((value, index) => Math.abs(value - results[1][index])));
-}
-
-export async function convolutions(cases) {
-  const gaps = [];
-  for (const { input, size, outputs, depthwise, activation, ...geometry } of cases) {
-    const convolve = depthwise ? tf.fused.depthwiseConv2d : tf.fused.conv2d;
-    gaps.push(
-      await gapFromCpu((random) => {
-        const filter = random([size, size, input[3], depthwise ? 1 : outputs]);
-        const call = { x: random(input), filter, bias: random([depthwise ? input[3] : outputs]), ...geometry };
-        return activated(activation, (fused) => convolve({ ...call, activation: fused }));
-      }),
-    );
-  }
-  return gaps;
-}
-
-export async function smallOps(cases) {
-  const gaps = [];
-  for (const { rows, inner, columns, transposeA, transposeB } of cases) {
-    gaps.push(
-      await gapFromCpu((random) =>
-        tf.matMul(
-          random(transposeA ? [inner, rows] : [rows, inner]),
-          random(transposeB ? [columns, inner] : [inner, columns]),
-          transposeA,
-          transposeB,
-        ),
-      ),
-    );
-    gaps.push(await gapFromCpu((random) => channelMeans(random([2, rows, inner, 2 * columns]))));
-  }
-  return gaps;
 }

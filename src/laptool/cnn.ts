@@ -2,7 +2,9 @@ import * as tf from '@tensorflow/tfjs';
 import PQueue from 'p-queue';
 import type { Compute } from '../tensor/compute';
 import { type Owned, own } from '../tensor/owned';
+import { replayed } from '../tensor/replay';
 import type { StoredTensor } from '../tensor/safetensors';
+import { compileAhead } from '../tensor/webgpu/commands';
 import { Weights, withPrefix } from '../tensor/weights';
 import { BACKBONES } from './backbones';
 import { BACKBONE } from './backbones/layers';
@@ -21,10 +23,20 @@ export interface CnnHelper extends Owned {
 
 /** On this thread's own backend. */
 export function localCnn({ description, tensors }: ModelFile): Cnn {
-  return own(() => {
-    const backbone = BACKBONES[description.backbone].build(new Weights(tensors));
-    return { run: async (input: tf.Tensor4D) => tf.tidy(() => backbone(input)) };
-  });
+  const built = own(() => ({ backbone: BACKBONES[description.backbone].build(new Weights(tensors)) }));
+  const replay = replayed((input: tf.Tensor4D): [tf.Tensor4D] => [built.backbone(input)]);
+  let compiled: Promise<void> | undefined;
+  return {
+    async run(input) {
+      if (tf.getBackend() === 'webgpu') compiled ??= compileAhead(() => built.backbone(input));
+      await compiled;
+      return replay.run(input)[0];
+    },
+    dispose() {
+      replay.dispose();
+      built.dispose();
+    },
+  };
 }
 
 /**

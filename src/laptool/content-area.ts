@@ -1,4 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
+import type { Owned } from '../tensor/owned';
+import { replayed } from '../tensor/replay';
 import type { InputSpec, Sampler } from '../tensor/sampler';
 
 const LIT_LEVEL = 0.1;
@@ -16,8 +18,10 @@ export type Content = {
   lit: tf.Tensor1D;
 };
 
+export type ContentFinder = Owned & { find(sample: Sampler): Content };
+
 /** Finds the endoscope's image within the black margins, from one picture alone. */
-export function contentFinder(): (sample: Sampler) => Content {
+export function contentFinder(): ContentFinder {
   const { size } = PROBE;
   const evenly = tf.fill([1, size], 1 / size);
   const rising = Array.from({ length: size }, (_, line) => (line + 1) / size);
@@ -28,16 +32,21 @@ export function contentFinder(): (sample: Sampler) => Content {
   const direction = tf.tensor1d([-1, -1, 1, 1]);
   const anyColour = tf.ones([3, 1]);
   const litShare = tf.scalar(LIT_SHARE);
-  return (sample) => {
+  const { run, dispose } = replayed((probe: tf.Tensor3D): [tf.Tensor1D, tf.Tensor1D] => {
     // Products, since tfjs spends a whole workgroup on each result of a reduction.
-    const lit = sample(whole, PROBE).relu().reshape([-1, 3]).matMul(anyColour).step(0).reshape([size, size]);
+    const lit = probe.relu().reshape([-1, 3]).matMul(anyColour).step(0).reshape([size, size]);
     const [columns, rows] = [evenly.matMul(lit), lit.matMul(evenly.reshape([size, 1]))].map((shares) =>
       shares.flatten(),
     ) as [tf.Tensor, tf.Tensor];
     const reach = tf.stack([columns, rows, columns, rows]).sub(litShare).step(0).mul(reachOfLine).max(1);
-    return {
-      area: reach.clipByValue(LEAST_REACH, 1).mul(direction).add(oppositeEdge),
-      lit: reach.max(0, true).step(0) as tf.Tensor1D,
-    };
+    return [
+      reach.clipByValue(LEAST_REACH, 1).mul(direction).add(oppositeEdge),
+      reach.max(0, true).step(0) as tf.Tensor1D,
+    ];
+  });
+  const find = (sample: Sampler): Content => {
+    const [area, lit] = run(sample(whole, PROBE));
+    return { area, lit };
   };
+  return { find, dispose };
 }

@@ -3,12 +3,13 @@ import type { Area, Point, Reading } from '../case/reading';
 import { dense } from '../tensor/dense';
 import { type Owned, own } from '../tensor/owned';
 import { maskImage } from '../tensor/pictures';
+import { replayed } from '../tensor/replay';
 import type { Sampler } from '../tensor/sampler';
 import { Weights } from '../tensor/weights';
 import { MAP_STRIDE } from './backbones';
 import { channelMeans } from './backbones/layers';
 import type { Cnn } from './cnn';
-import { type Content, contentFinder } from './content-area';
+import { type Content, type ContentFinder, contentFinder } from './content-area';
 import { decide, isRare, type Mode, type Superclasses } from './decision';
 import { type Detection, detectWith, type Window } from './detect';
 import { enlargement, gradCam } from './grad-cam';
@@ -40,9 +41,10 @@ export class Network {
   private readonly parts: Owned & {
     head: Head;
     ground?: Ground;
-    findContent(sample: Sampler): Content;
+    finder: ContentFinder;
     enlarge: tf.Tensor2D;
   };
+  private readonly summary = replayed(this.summarise.bind(this));
 
   constructor(
     { description, tensors }: ModelFile,
@@ -59,7 +61,7 @@ export class Network {
         Object.values(smoothers).every((smoother) => (smoother?.out.bias.size ?? 0) <= tools.length);
       if (!fits) throw new Error('Its weights do not fit its lists of tools.');
       const enlarge = enlargement(input.size / MAP_STRIDE, HEAT_SIZE);
-      return { head, smoothers, enlarge, ground: loadGround(weights), findContent: contentFinder() };
+      return { head, smoothers, enlarge, ground: loadGround(weights), finder: contentFinder() };
     });
     this.description = description;
     this.superclasses = superclasses;
@@ -68,7 +70,7 @@ export class Network {
   }
 
   findContent(sample: Sampler): Content {
-    return this.parts.findContent(sample);
+    return this.parts.finder.find(sample);
   }
 
   prepare(sample: Sampler): Prepared {
@@ -101,20 +103,17 @@ export class Network {
 
   /** Tools and maps for a frame, given the `features` of the four before it. */
   async read(frame: Encoded, earlier: readonly tf.Tensor2D[], withMaps: boolean): Promise<Reading> {
-    const { head, ground, enlarge } = this.parts;
-    const [summary, heat] = tf.tidy((): [tf.Tensor, tf.Tensor2D | undefined] => {
-      const logitsOf = toolLogitsAfter(head, earlier);
-      const confidences = logitsOf(frame.features).sigmoid();
-      const choice = head.fc2 ? dense(head.fc2, confidences).argMax(1) : tf.zeros([1]);
-      const beyond = ground ? strangeness(ground.basis, frame.pooled).sub(ground.limit) : tf.zeros([1]);
-      const maps = gradCam(head, logitsOf, frame.features, frame.map).matMul(enlarge);
-      const parts = [frame.lit, choice, beyond, frame.area, confidences, maps.argMax(1), frame.pooled];
-      // One tensor, because each read from a GPU is a round trip.
-      return [tf.concat(parts.map((part) => part.toFloat().flatten())), withMaps ? heatOf(maps) : undefined];
-    });
+    const [summary, heat] = this.summary.run(
+      frame.lit,
+      frame.area,
+      frame.map,
+      frame.pooled,
+      frame.features,
+      ...earlier,
+    );
     try {
       const reading = this.unpack([...(await summary.data())]);
-      return heat ? { ...reading, maps: await maskImage(heat) } : reading;
+      return withMaps ? { ...reading, maps: await maskImage(heat) } : reading;
     } finally {
       tf.dispose([summary, heat]);
     }
@@ -129,8 +128,26 @@ export class Network {
   }
 
   dispose(): void {
-    this.parts.dispose();
-    this.cnn.dispose();
+    for (const part of [this.summary, this.parts.finder, this.parts, this.cnn]) part.dispose();
+  }
+
+  private summarise(
+    lit: tf.Tensor,
+    area: tf.Tensor,
+    map: tf.Tensor2D,
+    pooled: tf.Tensor2D,
+    features: tf.Tensor2D,
+    ...earlier: tf.Tensor2D[]
+  ): [summary: tf.Tensor, heat: tf.Tensor2D] {
+    const { head, ground, enlarge } = this.parts;
+    const logitsOf = toolLogitsAfter(head, earlier);
+    const confidences = logitsOf(features).sigmoid();
+    const choice = head.fc2 ? dense(head.fc2, confidences).argMax(1) : tf.zeros([1]);
+    const beyond = ground ? strangeness(ground.basis, pooled).sub(ground.limit) : tf.zeros([1]);
+    const maps = gradCam(head, logitsOf, features, map).matMul(enlarge);
+    const parts = [lit, choice, beyond, area, confidences, maps.argMax(1), pooled];
+    // One tensor, because each read from a GPU is a round trip.
+    return [tf.concat(parts.map((part) => part.toFloat().flatten())), heatOf(maps)];
   }
 
   private unpack([lit, choice, beyond = 0, ...rest]: number[]): Reading {

@@ -3,7 +3,7 @@
  * surgery repeats itself, so each layer computes each distinct neighbourhood once. The result is exactly the same.
  */
 import { at } from '../case/arrays';
-import type { Topology } from '../tensor/gatv2';
+import type { Topology } from '../tensor/attention';
 import { type Graphs, graphsOf, type View } from './dynamic-graph';
 import { EDGE, type Inputs, layoutOf } from './inputs';
 

@@ -2,8 +2,10 @@ import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import '@tensorflow/tfjs-backend-webgpu';
 import type { BackendChoice, Compute } from './compute';
+import { useOwnWasmKernels } from './wasm/kernels';
 import { startWasm } from './wasm/start';
-import { useOwnKernels } from './webgpu/kernels';
+import { useOwnGpuKernels } from './webgpu/kernels';
+import { startTuning } from './webgpu/tuning';
 
 // One decoder and one head can feed no more than this, and each core holds a copy of the weights.
 const MAX_CORES = 8;
@@ -15,8 +17,10 @@ async function startWebGpu(allowSoftware: boolean): Promise<Compute | undefined>
   if ((software && !allowSoftware) || !(await tf.setBackend('webgpu'))) return undefined;
   // Otherwise small results stay on the CPU, and are uploaded again for every frame.
   tf.env().set('WEBGPU_CPU_FORWARD', false);
-  useOwnKernels(true);
-  return { backend: 'webgpu', adapter: `${info.vendor} ${info.architecture}`.trim(), software };
+  useOwnGpuKernels(true);
+  const adapter = `${info.vendor} ${info.architecture}`.trim();
+  await startTuning(`${adapter} ${info.device} ${info.description}`, software);
+  return { backend: 'webgpu', adapter, software };
 }
 
 /** `auto` takes a real GPU, and otherwise wasm, which is many times faster than a software adapter. */
@@ -26,6 +30,11 @@ export async function startBackend(choice: BackendChoice): Promise<Compute> {
   if (gpu) return gpu;
   await startWasm();
   return { backend: 'wasm', cores: Math.min(navigator.hardwareConcurrency, MAX_CORES) };
+}
+
+/** Ours are in use from the start. This is for comparisons with tfjs's own. */
+export function useOwnKernels(own: boolean): void {
+  (tf.getBackend() === 'webgpu' ? useOwnGpuKernels : useOwnWasmKernels)(own);
 }
 
 /** Settles when the GPU in use is lost, to a driver reset or the like. */

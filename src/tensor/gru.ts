@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { randomMatrix, vectorOf } from './dense';
+import { dense, randomMatrix, vectorOf } from './dense';
+import { operationOf } from './formula';
 import type { StoredTensor } from './safetensors';
 import type { Weights } from './weights';
 
@@ -38,16 +39,25 @@ export function newGru(
 
 /** The part of a step that needs no state, so it can be cached. [batch, features] → [batch, 3 × units] */
 export function gruInput(weights: GruWeights, features: tf.Tensor2D): tf.Tensor2D {
-  return features.matMul(weights.input).add(weights.inputBias);
+  return dense({ weight: weights.input, bias: weights.inputBias }, features);
 }
+
+const gates = operationOf({
+  name: 'GRU',
+  inputs: [3, 3, 1],
+  outputs: [1],
+  compute: (o, resetIn, updateIn, candidateIn, reset, update, candidate, state) => {
+    const proposal = o.tanh(o.add(o.mul(o.sigmoid(o.add(resetIn, reset)), candidate), candidateIn));
+    return [o.add(o.mul(o.sigmoid(o.add(updateIn, update)), o.sub(state, proposal)), proposal)];
+  },
+});
 
 /** One step, from `gruInput`'s result. A state of one row serves the whole batch. → [batch, units] */
 export function gruStep(weights: GruWeights, state: tf.Tensor2D, input: tf.Tensor2D): tf.Tensor2D {
-  type Gates = [tf.Tensor, tf.Tensor, tf.Tensor];
-  const [resetIn, updateIn, candidateIn] = tf.split(input, 3, 1) as Gates;
-  const [reset, update, candidate] = tf.split(state.matMul(weights.state).add(weights.stateBias), 3, 1) as Gates;
-  const proposal = resetIn.add(reset).sigmoid().mul(candidate).add(candidateIn).tanh();
-  return updateIn.add(update).sigmoid().mul(state.sub(proposal)).add(proposal);
+  const forBatch = (part: tf.Tensor2D): tf.Tensor2D =>
+    part.shape[0] < input.shape[0] ? part.tile([input.shape[0], 1]) : part;
+  const fromState = dense({ weight: weights.state, bias: weights.stateBias }, state);
+  return gates(input, forBatch(fromState), forBatch(state)) as tf.Tensor2D;
 }
 
 /** The state after `inputs`, from zero. */

@@ -50,7 +50,7 @@ export async function learn(
     if (from) {
       for (const [name, variable] of weights.variables)
         tf.tidy(() => variable.assign(loadTensor(named(from.weights, name))));
-      for (const [index, state] of from.optimisers.entries()) await optimisers[index]?.restore(state);
+      for (const [index, state] of from.optimisers.entries()) optimisers[index]?.restore(state);
     }
     if (!from) await keepIfBest();
     while (losses.length < lastStep()) {

@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
+import { at } from '../case/arrays';
 import { DIVERGED } from '../case/errors';
+import { evaluate, type Formula } from './formula';
 import type { StoredTensor } from './safetensors';
 import { loadTensor, storeTensor } from './weights';
 
@@ -17,38 +19,69 @@ export function gradientsOf(
   return { value, gradients: new Map(variables.map((variable, index) => [variable, grads[index] as tf.Tensor])) };
 }
 
-/** tfjs's optimisers, with a rate for each step and a state that can be stored. Give it the same variables each time. */
-export class Optimiser {
-  private readonly inner: tf.Optimizer;
+const MOMENTUM = 0.9;
+const SQUARES = 0.999;
 
-  constructor(private readonly name: OptimiserName) {
-    this.inner = name === 'adam' ? tf.train.adam(0, 0.9, 0.999, 1e-8) : tf.train.momentum(0, 0.9);
+/** From a variable, its gradient and its moments to its next value and theirs. */
+const RULES: Record<OptimiserName, Formula> = {
+  sgd: {
+    name: 'SGD',
+    inputs: [1, 1, 1],
+    outputs: [1, 1],
+    compute: (o, value, gradient, velocity, rate) => {
+      const next = o.add(o.mul(velocity, MOMENTUM), gradient);
+      return [o.sub(value, o.mul(next, rate)), next];
+    },
+  },
+  adam: {
+    name: 'Adam',
+    inputs: [1, 1, 1, 1],
+    outputs: [1, 1, 1],
+    compute: (o, value, gradient, mean, square, rate, meanShare, squareShare) => {
+      const nextMean = o.add(o.mul(mean, MOMENTUM), o.mul(gradient, 1 - MOMENTUM));
+      const nextSquare = o.add(o.mul(square, SQUARES), o.mul(o.mul(gradient, gradient), 1 - SQUARES));
+      const direction = o.div(nextMean, o.add(o.sqrt(o.div(nextSquare, squareShare)), 1e-8));
+      return [o.sub(value, o.mul(direction, o.div(rate, meanShare))), nextMean, nextSquare];
+    },
+  },
+};
+
+/** Momentum SGD or Adam, in one pass over each variable. Give it the same variables each time. */
+export class Optimiser {
+  private readonly rule: Formula;
+  private moments: tf.Tensor[] = [];
+  private steps = 0;
+
+  constructor(name: OptimiserName) {
+    this.rule = RULES[name];
   }
 
   step(gradients: Gradients, rate: number): void {
-    if (this.name === 'sgd') (this.inner as tf.SGDOptimizer).setLearningRate(rate);
-    else Object.assign(this.inner, { learningRate: rate });
-    this.inner.applyGradients(
-      [...gradients].map(([variable, tensor]) => ({ name: (variable as tf.Variable).name, tensor })),
+    this.steps++;
+    const numbers = [rate, 1 - MOMENTUM ** this.steps, 1 - SQUARES ** this.steps];
+    this.moments = [...gradients].flatMap(([variable, gradient]) =>
+      tf.tidy(() => {
+        const before = this.rule.outputs.slice(1).map(() => this.moments.shift() ?? tf.zerosLike(variable));
+        const [value, ...moments] = evaluate(this.rule, [variable, gradient, ...before], numbers);
+        (variable as tf.Variable).assign(value as tf.Tensor);
+        tf.dispose(before);
+        return moments.map(tf.keep);
+      }),
     );
   }
 
+  /** The count of steps, and then the moments. */
   async store(): Promise<StoredTensor[]> {
-    const state = await this.inner.getWeights();
-    const stored = await Promise.all(state.map(({ tensor }) => storeTensor(tensor)));
-    // The first is a count of steps, made for the occasion.
-    state[0]?.tensor.dispose();
-    return stored;
+    return [{ shape: [], values: Float32Array.of(this.steps) }, ...(await Promise.all(this.moments.map(storeTensor)))];
   }
 
-  async restore(stored: readonly StoredTensor[]): Promise<void> {
-    const state = stored.map((tensor, index) => ({ name: `${index}`, tensor: loadTensor(tensor) }));
-    await this.inner.setWeights(state);
-    tf.dispose(state.map(({ tensor }) => tensor));
+  restore(stored: readonly StoredTensor[]): void {
+    this.steps = at(at(stored, 0).values, 0);
+    this.moments = stored.slice(1).map(loadTensor);
   }
 
   dispose(): void {
-    this.inner.dispose();
+    tf.dispose(this.moments);
   }
 }
 

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import type { Picture } from '../video/picture';
 import { copyPlanes, planeSampler } from './sample-planes';
 import type { Sampler } from './sampler';
+import { submit } from './webgpu/commands';
 import { textureSampler } from './webgpu/sample-texture';
 
 // Reused, or a 1080p recording would make 75 MB of garbage a second.
@@ -9,7 +10,13 @@ const spareBytes: Uint8Array[] = [];
 
 /** Lends `use` a sampler of the picture, suited to the current backend. */
 export async function withSampler<Result>(picture: Picture, use: (sample: Sampler) => Result): Promise<Result> {
-  if (tf.getBackend() === 'webgpu') return use(textureSampler(picture));
+  if (tf.getBackend() === 'webgpu') {
+    try {
+      return use(textureSampler(picture));
+    } finally {
+      submit();
+    }
+  }
   const planes = await copyPlanes(picture.pixels, spareBytes.pop());
   try {
     return use(planeSampler(planes, picture.orientation));

@@ -1,9 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Activation, activated } from '../../tensor/activation';
+import { type Activation, convolve } from '../../tensor/convolution';
 import type { Weights } from '../../tensor/weights';
 
 /** [pictures, height, width, channels] in and out. */
 export type Layer = (input: tf.Tensor4D) => tf.Tensor4D;
+
+/** A layer that can add a residual to its result in the same pass. */
+export type Unit = (input: tf.Tensor4D, residual?: tf.Tensor4D) => tf.Tensor4D;
 
 export const BACKBONE = 'backbone.';
 
@@ -38,15 +41,13 @@ function folding(weights: Weights, { conv, norm, depthwise }: ConvolutionSpec): 
 }
 
 /** A convolution, its batch norm and its activation as one call. Padding is PyTorch's: half the filter, all round. */
-export function convolution(weights: Weights, spec: ConvolutionSpec): Layer {
+export function convolution(weights: Weights, spec: ConvolutionSpec): Unit {
   const { activation, stride = 1, depthwise = false } = spec;
   const fixed = weights.trainable ? undefined : tf.tidy(() => folding(weights, spec)());
   const fold = fixed ? () => fixed : folding(weights, spec);
-  const convolve = depthwise ? tf.fused.depthwiseConv2d : tf.fused.conv2d;
-  return (x) => {
+  return (x, residual) => {
     const { filter, bias } = fold();
-    const call = { x, filter, bias, strides: stride, pad: filter.shape[0] >> 1, dimRoundingMode: 'floor' } as const;
-    return activated(activation, (fused) => convolve({ ...call, activation: fused }));
+    return convolve({ x, filter, bias, residual, activation, depthwise, strides: stride, pad: filter.shape[0] >> 1 });
   };
 }
 

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import seedrandom from 'seedrandom';
 import { at, sampleOf } from '../../case/arrays';
 import { WINDOW_LENGTH } from '../../case/grid';
+import { evaluate, type Formula } from '../../tensor/formula';
 import { type Coach, learn } from '../../tensor/learning';
 import type { Truth } from '../../tensor/metrics';
 import { cosineSchedule } from '../../tensor/optimiser';
@@ -17,6 +18,13 @@ import { LearningCnn } from './learning-cnn';
 import type { Schedule } from './settings';
 
 const DECAY = 0.7;
+
+const TOWARDS: Formula = {
+  name: 'towards',
+  inputs: [1, 1],
+  outputs: [1],
+  compute: (o, from, to, share) => [o.add(o.mul(o.sub(to, from), share), from)],
+};
 
 export interface Lesson {
   schedule: Schedule;
@@ -79,14 +87,7 @@ export async function trainNetwork(
       .finally(() => windows.dispose());
     cnn?.forget();
     for (const { variable, start } of anchors)
-      tf.tidy(() =>
-        variable.assign(
-          start
-            .sub(variable)
-            .mul(share * anchor)
-            .add(variable),
-        ),
-      );
+      tf.tidy(() => variable.assign(at(evaluate(TOWARDS, [variable, start], [share * anchor]), 0)));
     return losses;
   };
   return learn({ weights, optimisers: trainer.optimisers, steps, step }, coach).finally(() => {

@@ -1,127 +1,161 @@
-/** GATv2's scores, softmax and sum in one pass each way, with nothing stored for an edge but its shares. */
-import * as tf from '@tensorflow/tfjs';
+/** GATv2's attention, a node and a head at a time. */
+import type * as tf from '@tensorflow/tfjs';
+import { type AttentionCall, type AttentionInputs, SLOPE } from '../attention';
+import { addressOf, clear, memory, output, withScratch } from './heap';
+import * as w from './text';
 
-/** Edges sorted by the node that they enter. Each node's first is its own loop, whose source is its row of the input. */
-export interface Topology {
-  /** Node n's edges are `[offsets[n], offsets[n + 1])`. */
-  offsets: Int32Array;
-  sources: Int32Array;
-  types: Int32Array;
-}
+const lanes = (name: string, ...operands: w.Operand[]): string => w.op(`f32x4.${name}`, ...operands);
+const item = (list: string, index: w.Operand): string => w.op('i32.load', w.plus(list, w.times(index, 4)));
+const keep = (address: w.Operand, value: w.Operand): string => w.op('v128.store32_lane 0', address, value);
 
-export const SLOPE = 0.2;
-// A leaky ReLU is EVEN × |x| + ODD × x, which has no branch to mispredict.
-const [EVEN, ODD] = [(1 - SLOPE) / 2, (1 + SLOPE) / 2];
-
-type Numbers = Record<number, number> & { length: number };
-type Inputs = [projected: Numbers, edge: Numbers, attention: Numbers];
-type Unchecked = { [Index in keyof Topology]: Numbers };
-
-function forward(
-  [projected, edge, attention]: Inputs,
-  { offsets, sources, types }: Unchecked,
-  heads: number,
-  shares: Numbers,
-  result: Numbers,
+/** Runs `body`'s code for each node and head, with these addresses, and with the head's columns of `right` and `own`. */
+function overNodes(
+  name: string,
+  { topology: { offsets, sources, types } }: AttentionCall,
+  tensors: AttentionInputs & Record<string, tf.TensorInfo>,
+  body: (parts: {
+    size: number;
+    eachLink(...code: string[]): string;
+    channels(code: (access: w.Access, mixed: string) => string): string;
+    /** Sets `vTotal`, in every lane, to the sum of `term` along the head's channels. */
+    total(term: (access: w.Access, mixed: string) => string): string;
+  }) => string[],
 ): void {
-  const size = attention.length;
-  const width = size / heads;
-  for (let node = 0; node < offsets.length - 1; node++) {
-    const [first, end] = [offsets[node] as number, offsets[node + 1] as number];
-    const right = (3 * (sources[first] as number) + 1) * size;
-    for (let head = 0; head < heads; head++) {
-      const [from, to] = [head * width, (head + 1) * width];
-      let [highest, total] = [-Infinity, 0];
-      for (let link = first; link < end; link++) {
-        const left = 3 * (sources[link] as number) * size;
-        const type = (types[link] as number) * size;
-        let score = 0;
-        for (let c = from; c < to; c++) {
-          const mixed = (projected[left + c] as number) + (projected[right + c] as number) + (edge[type + c] as number);
-          score += (attention[c] as number) * (EVEN * Math.abs(mixed) + ODD * mixed);
-        }
-        shares[link * heads + head] = score;
-        highest = Math.max(highest, score);
-      }
-      for (let at = first * heads + head; at < end * heads; at += heads)
-        total += shares[at] = Math.exp((shares[at] as number) - highest);
-      for (let c = from; c < to; c++) result[node * size + c] = projected[right + size + c] as number;
-      for (let link = first; link < end; link++) {
-        const left = 3 * (sources[link] as number) * size;
-        const share = (shares[link * heads + head] as number) / total;
-        shares[link * heads + head] = share;
-        for (let c = from; c < to; c++) (result[node * size + c] as number) += share * (projected[left + c] as number);
-      }
-    }
-  }
+  const [heads = 1, width = 1] = tensors.attention.shape;
+  const size = 4 * heads * width;
+  const write = (): string => {
+    const isWide = width % 4 === 0;
+    const mixedBy = ({ read }: w.Access): string =>
+      lanes(
+        'add',
+        lanes('add', read(w.plus('projected', 'left')), read(w.plus('projected', 'right'))),
+        read(w.plus('edge', 'kind')),
+      );
+    const channels = (code: (access: w.Access, mixed: string) => string): string =>
+      w.loop(
+        'byte',
+        0,
+        4 * width,
+        isWide ? 16 : 4,
+        code(isWide ? w.FOUR : w.SINGLE, mixedBy(isWide ? w.FOUR : w.SINGLE)),
+      );
+    const turned = (by: number): string =>
+      w.op(`i8x16.shuffle ${Array.from({ length: 16 }, (_, byte) => (byte + by) % 16).join(' ')}`, 'vTotal', 'vTotal');
+    const total = (term: (access: w.Access, mixed: string) => string): string =>
+      w.set('vTotal', w.splat(0)) +
+      channels((access, mixed) => w.set('vTotal', lanes('add', 'vTotal', term(access, mixed)))) +
+      (isWide ? [8, 4] : []).map((by) => w.set('vTotal', lanes('add', 'vTotal', turned(by)))).join('');
+    const eachLink = (...code: string[]): string =>
+      w.loop(
+        'link',
+        'first',
+        'end',
+        1,
+        w.set('left', w.plus(w.times(item('sources', 'link'), 3 * size), 'head')),
+        w.set('kind', w.plus(w.times(item('types', 'link'), size), 'head')),
+        w.set('share', w.times(w.plus(w.times('link', heads), 'which'), 4)),
+        ...code,
+      );
+    const eachHead = w.loop(
+      'which',
+      0,
+      heads,
+      1,
+      w.set('head', w.times('which', 4 * width)),
+      w.set('right', w.plus(w.times(item('sources', 'first'), 3 * size), size, 'head')),
+      w.set('own', w.plus(w.times('node', size), 'head')),
+      ...body({ size, eachLink, channels, total }),
+    );
+    const bounds = w.set('first', item('offsets', 'node')) + w.set('end', item('offsets', w.plus('node', 1)));
+    return w.loop('node', 0, 'nodes', 1, bounds, eachHead);
+  };
+  const run = w.routine(
+    `${name} ${heads} ${width}`,
+    ['nodes', 'offsets', 'sources', 'types', ...Object.keys(tensors)],
+    write,
+  );
+  withScratch(offsets.length + 2 * sources.length, (start) => {
+    let next = start;
+    const lists = [offsets, sources, types].map((list) => {
+      new Int32Array(memory().buffer, next, list.length).set(list);
+      next += list.byteLength;
+      return next - list.byteLength;
+    });
+    run(offsets.length - 1, ...lists, ...Object.values(tensors).map(addressOf));
+  });
 }
 
-function backward(
-  [projected, edge, attention]: Inputs,
-  { offsets, sources, types }: Unchecked,
-  heads: number,
-  shares: Numbers,
-  upstream: Numbers,
-  [ofProjected, ofEdge, ofAttention]: Inputs,
-): void {
-  const size = attention.length;
-  const width = size / heads;
-  const ofShares = new Float32Array(sources.length);
-  for (let node = 0; node < offsets.length - 1; node++) {
-    const [first, end] = [offsets[node] as number, offsets[node + 1] as number];
-    const right = (3 * (sources[first] as number) + 1) * size;
-    const own = node * size;
-    for (let c = 0; c < size; c++) (ofProjected[right + size + c] as number) += upstream[own + c] as number;
-    for (let head = 0; head < heads; head++) {
-      const [from, to] = [head * width, (head + 1) * width];
-      let expected = 0;
-      for (let link = first; link < end; link++) {
-        const left = 3 * (sources[link] as number) * size;
-        let sum = 0;
-        for (let c = from; c < to; c++) sum += (upstream[own + c] as number) * (projected[left + c] as number);
-        ofShares[link] = sum;
-        expected += sum * (shares[link * heads + head] as number);
-      }
-      for (let link = first; link < end; link++) {
-        const left = 3 * (sources[link] as number) * size;
-        const type = (types[link] as number) * size;
-        const share = shares[link * heads + head] as number;
-        const ofScore = share * ((ofShares[link] as number) - expected);
-        for (let c = from; c < to; c++) {
-          const mixed = (projected[left + c] as number) + (projected[right + c] as number) + (edge[type + c] as number);
-          const sloped = ofScore * (SLOPE + (1 - SLOPE) * +(mixed > 0));
-          const ofMixed = sloped * (attention[c] as number);
-          (ofAttention[c] as number) += sloped * mixed;
-          (ofProjected[left + c] as number) += ofMixed + share * (upstream[own + c] as number);
-          (ofProjected[right + c] as number) += ofMixed;
-          (ofEdge[type + c] as number) += ofMixed;
-        }
-      }
-    }
-  }
+const SHARE = w.plus('shares', 'share');
+const ATTENDED = w.plus('attention', 'head');
+const LEFT = w.plus('projected', 'left');
+
+export function attention(inputs: AttentionInputs, call: AttentionCall): tf.TensorInfo[] {
+  const { offsets, sources } = call.topology;
+  const result = output([offsets.length - 1, inputs.attention.size]);
+  const shares = output([sources.length, inputs.attention.shape[0]]);
+  const own = w.plus('result', 'own');
+  overNodes('attention', call, { ...inputs, result, shares }, ({ size, eachLink, channels, total }) => [
+    w.set('vHighest', w.splat(-3e38)),
+    eachLink(
+      total(({ read }, mixed) =>
+        lanes('mul', read(ATTENDED), lanes('pmax', mixed, lanes('mul', mixed, w.splat(SLOPE)))),
+      ),
+      keep(SHARE, 'vTotal'),
+      w.set('vHighest', lanes('pmax', 'vHighest', 'vTotal')),
+    ),
+    w.set('vAll', w.splat(0)),
+    eachLink(
+      w.set('vPower', lanes('sub', w.loadEach(SHARE), 'vHighest')),
+      w.exponential('vPower'),
+      keep(SHARE, 'vPower'),
+      w.set('vAll', lanes('add', 'vAll', 'vPower')),
+    ),
+    channels(({ read, write }) => write(own, read(w.plus('projected', 'right', size)))),
+    eachLink(
+      w.set('vShare', lanes('div', w.loadEach(SHARE), 'vAll')),
+      keep(SHARE, 'vShare'),
+      channels(({ read, write }) => write(own, w.multiplyAdd('vShare', read(LEFT), read(own)))),
+    ),
+  ]);
+  return [result, shares];
 }
 
-/** [sources, 3 × size], [types, size] and [heads, size / heads] → [nodes, size] */
-export function fusedAttention(
-  projected: tf.Tensor2D,
-  edge: tf.Tensor2D,
-  attention: tf.Tensor2D,
-  topology: Topology,
-): tf.Tensor2D {
-  const tensors = [projected, edge, attention];
-  const [heads, nodes] = [attention.shape[0], topology.offsets.length - 1];
-  return tf.customGrad(() => {
-    const inputs = tensors.map((tensor) => tensor.dataSync()) as unknown as Inputs;
-    const shares = new Float32Array(topology.sources.length * heads);
-    const result = new Float32Array(nodes * attention.size);
-    forward(inputs, topology, heads, shares, result);
-    return {
-      value: tf.tensor2d(result, [nodes, attention.size]),
-      gradFunc: (upstream: tf.Tensor) => {
-        const gradients = tensors.map(({ size }) => new Float32Array(size));
-        backward(inputs, topology, heads, shares, upstream.dataSync(), gradients as unknown as Inputs);
-        return tensors.map(({ shape }, index) => tf.tensor(gradients[index] as Float32Array, shape));
-      },
-    };
-  })(...tensors) as tf.Tensor2D;
+export function attentionGradient(
+  inputs: AttentionInputs & Record<'shares' | 'upstream', tf.Tensor>,
+  call: AttentionCall,
+): tf.TensorInfo[] {
+  const zerosLike = ({ shape, size }: tf.Tensor): tf.TensorInfo => output(shape, (address) => clear(address, size));
+  const gradients = {
+    ofProjected: zerosLike(inputs.projected),
+    ofEdge: zerosLike(inputs.edge),
+    ofAttention: zerosLike(inputs.attention),
+  };
+  const upstream = w.plus('upstream', 'own');
+  const addTo = ({ read, write }: w.Access, place: string, value: string): string =>
+    write(place, lanes('add', read(place), value));
+  overNodes('attention gradient', call, { ...inputs, ...gradients }, ({ size, eachLink, channels, total }) => {
+    const ofShare = w.set('vShare', w.loadEach(SHARE)) + total(({ read }) => lanes('mul', read(upstream), read(LEFT)));
+    return [
+      channels((access) => addTo(access, w.plus('ofProjected', 'right', size), access.read(upstream))),
+      w.set('vExpected', w.splat(0)),
+      eachLink(ofShare, w.accumulate('vExpected', 'vShare', 'vTotal')),
+      eachLink(
+        ofShare,
+        w.set('vScore', lanes('mul', 'vShare', lanes('sub', 'vTotal', 'vExpected'))),
+        w.set('vGentle', lanes('mul', 'vScore', w.splat(SLOPE))),
+        channels((access, mixed) =>
+          [
+            w.set('vMixed', mixed),
+            w.set('vSloped', w.op('v128.bitselect', 'vScore', 'vGentle', lanes('gt', 'vMixed', w.splat(0)))),
+            w.set('vOfMixed', lanes('mul', 'vSloped', access.read(ATTENDED))),
+            addTo(access, w.plus('ofAttention', 'head'), lanes('mul', 'vSloped', 'vMixed')),
+            addTo(access, w.plus('ofProjected', 'left'), w.multiplyAdd('vShare', access.read(upstream), 'vOfMixed')),
+            addTo(access, w.plus('ofProjected', 'right'), 'vOfMixed'),
+            addTo(access, w.plus('ofEdge', 'kind'), 'vOfMixed'),
+          ].join(''),
+        ),
+      ),
+    ];
+  });
+  return Object.values(gradients);
 }

@@ -1,69 +1,98 @@
 import * as tf from '@tensorflow/tfjs';
-import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import '@tensorflow/tfjs-backend-webgpu';
-import { type Activation, type FusesHardSwish, hardSwish } from '../activation';
+import { ATTENTION, ATTENTION_GRADIENT } from '../attention';
+import { type Fused, fusedKernel } from '../convolution';
+import { FORMULA } from '../formula';
+import { convolutionGradients } from '../gradients';
+import { type Inputs, kernelSet, type Outputs, type Stock } from '../kernel-set';
+import { type Product, productKernels } from '../products';
+import { type Summing, sumKernels } from '../sums';
+import { attention, attentionGradient } from './attention';
 import { convolutionShader } from './convolution';
 import { depthwiseShader } from './depthwise';
-import { programOf, type Shader } from './program';
-import { channelMeansShader, matMulShader } from './small-ops';
+import { formula, sumShader } from './elements';
+import { fusedShader } from './epilogue';
+import { matMulShader } from './matmul';
+import { runShader, type Shader } from './program';
+import { choose } from './tuning';
 
-type Call = Parameters<tf.KernelFunc>[0];
-type ShaderFor = (inputs: Partial<Record<string, tf.TensorInfo>>, attributes: never) => Shader | undefined;
+/** Results for each thread, in two directions, and how many threads share them. */
+type Tiling = [number, number, lanes: number];
 
-const ACTIVATIONS: Partial<Record<Activation, (sum: string) => string>> = {
-  linear: (sum) => sum,
-  relu: (sum) => `max(${sum}, vec4f(0))`,
-  relu6: (sum) => `clamp(${sum}, vec4f(0), vec4f(6))`,
-  hardswish: (sum) => `${sum} * saturate(${sum} / 6 + 0.5)`,
-};
-
-const fusedConvolution =
-  (depthwise: boolean): ShaderFor =>
-  ({ x, filter, bias }, { strides, pad, dilations, dimRoundingMode, dataFormat, activation }: tf.FusedConv2DAttrs) => {
-    const activate = ACTIVATIONS[activation];
-    if (!activate || dataFormat !== 'NHWC' || [dilations].flat().some((dilation) => dilation !== 1)) return undefined;
-    const [input, weights] = [x?.shape, filter?.shape] as [tf.ShapeMap['R4'], tf.ShapeMap['R4']];
-    const geometry = tf.backend_util.computeConv2DInfo(input, weights, strides, 1, pad, dimRoundingMode, depthwise);
-    if (`${bias?.shape}` !== `${geometry.outChannels}`) return undefined;
-    return (depthwise ? depthwiseShader : convolutionShader)(geometry, activate);
-  };
-
-const SHADERS: Record<string, ShaderFor> = {
-  [tf.FusedConv2D]: fusedConvolution(false),
-  [tf.FusedDepthwiseConv2D]: fusedConvolution(true),
-  [tf.BatchMatMul]: ({ a, b }, { transposeA, transposeB }: tf.BatchMatMulAttrs) =>
-    a?.dtype === 'float32' && b ? matMulShader(a.shape, b.shape, transposeA, transposeB) : undefined,
-  [tf.AvgPool]: ({ x }, { filterSize, pad }: tf.AvgPoolAttrs) =>
-    x && pad === 'valid' && `${filterSize}` === `${x.shape.slice(1, 3)}` ? channelMeansShader(x.shape) : undefined,
-};
-
-function runStock(stock: tf.KernelConfig, call: Call): ReturnType<tf.KernelFunc> {
-  if ((call.attrs?.activation as Activation) !== 'hardswish') return stock.kernelFunc(call);
-  const linear = stock.kernelFunc({ ...call, attrs: { ...call.attrs, activation: 'linear' } }) as tf.TensorInfo;
-  return tf.tidy(() => hardSwish(tf.engine().makeTensorFromTensorInfo(linear) as tf.Tensor4D));
+/** Runs the fastest of tfjs's own kernel and `shaderOf` each tiling. The first suits a software adapter. */
+function fastest(
+  key: string,
+  inputs: Inputs,
+  stock: Stock,
+  shaderOf: (...tiling: Tiling) => Shader,
+  tilings: Tiling[],
+): Outputs {
+  const ours = tilings.map((tiling) => [
+    `tile ${tiling.join('×')}`,
+    (given: Inputs) => runShader(shaderOf(...tiling), given),
+  ]);
+  return choose(key, inputs, { ...Object.fromEntries(ours), stock });
 }
 
-/** Our shader where it fits the call, and tfjs's own kernel for the rest. */
-function replace(stock: tf.KernelConfig, shaderFor: ShaderFor): FusesHardSwish {
-  const kernelFunc: tf.KernelFunc = (call) => {
-    const shader = shaderFor(call.inputs, call.attrs as never);
-    if (!shader) return runStock(stock, call);
-    const inputs = Object.keys(shader.inputs).map((name) => call.inputs[name] as tf.TensorInfo);
-    const key = JSON.stringify([stock.kernelName, inputs.map(({ shape }) => shape), call.attrs]);
-    return (call.backend as WebGPUBackend).runWebGPUProgram(programOf(key, shader), inputs, 'float32');
-  };
-  return { ...stock, kernelFunc, fusesHardSwish: true };
+// Above this many results a GPU is busy without sharing sums out.
+const FEW_RESULTS = 250_000;
+/** Sizes that are within a factor of two are tuned together. */
+const roughly = (size: number): number => 2 ** Math.round(Math.log2(size));
+
+// biome-ignore format: a table
+const TILINGS = {
+  convolution: [[7, 2, 1], [4, 2, 1], [2, 1, 1]],
+  smallConvolution: [[2, 1, 8], [4, 1, 16]],
+  onePixel: [[1, 2, 1], [1, 1, 8], [1, 1, 32]],
+  depthwise: [[7, 1, 1], [2, 1, 1], [1, 1, 1]],
+  product: [[8, 8, 1], [4, 4, 1], [1, 1, 1]],
+  smallProduct: [[1, 1, 32], [4, 4, 32]],
+  sum: [[1, 1, 1], [1, 1, 32]],
+} satisfies Record<string, Tiling[]>;
+
+function convolution(call: Fused, stock: Stock): Outputs {
+  const { outShape, outHeight, outWidth, outChannels, inChannels } = call.geometry;
+  if (outChannels % 4 !== 0) return stock();
+  const isSmall = tf.util.sizeFromShape(outShape) < FEW_RESULTS && inChannels >= 64;
+  const tilings =
+    outHeight * outWidth === 1
+      ? TILINGS.onePixel
+      : [...TILINGS.convolution, ...(isSmall ? TILINGS.smallConvolution : [])];
+  return fastest(
+    fusedShader('convolution', call, 4).key,
+    call.inputs,
+    stock,
+    convolutionShader.bind(null, call),
+    tilings,
+  );
 }
 
-const KERNELS = Object.entries(SHADERS).map(([name, shaderFor]) => ({
-  stock: tf.getKernel(name, 'webgpu'),
-  shaderFor,
-}));
-
-/** Registers our kernels in tfjs or, for a comparison, puts its own back. */
-export function useOwnKernels(own: boolean): void {
-  for (const { stock, shaderFor } of KERNELS) {
-    tf.unregisterKernel(stock.kernelName, 'webgpu');
-    tf.registerKernel(own ? replace(stock, shaderFor) : stock);
-  }
+function depthwise(call: Fused, stock: Stock): Outputs {
+  if (call.geometry.inChannels % 4 !== 0) return stock();
+  const shaderOf = (pixels: number): Shader => depthwiseShader(call, pixels);
+  return fastest(fusedShader('depthwise', call, 4).key, call.inputs, stock, shaderOf, TILINGS.depthwise);
 }
+
+function product(call: Product, stock: Stock): Outputs {
+  const [rows = 1, inner = 1, columns = 1] = [call.rows, call.inner, call.columns].map(roughly);
+  const tilings = [...TILINGS.product, ...(rows * columns < FEW_RESULTS && inner >= 64 ? TILINGS.smallProduct : [])];
+  const fitted = tilings.map(([high, wide, lanes]): Tiling => [Math.min(high, rows), Math.min(wide, columns), lanes]);
+  const key = `product ${rows} ${inner} ${columns} ${call.transposeA} ${call.transposeB}`;
+  return fastest(key, call.inputs, stock, matMulShader.bind(null, call), fitted);
+}
+
+function sum(call: Summing, stock: Stock): Outputs {
+  const key = `${call.scale === 1 ? 'sum' : 'mean'} ${[call.outer, call.count, call.inner].map(roughly)}`;
+  return fastest(key, call.inputs, stock, (_, __, lanes) => sumShader(call, lanes), TILINGS.sum);
+}
+
+export const useOwnGpuKernels = kernelSet('webgpu', {
+  [FORMULA]: formula,
+  [ATTENTION]: attention,
+  [ATTENTION_GRADIENT]: attentionGradient,
+  [tf.FusedConv2D]: fusedKernel(false, convolution),
+  [tf.FusedDepthwiseConv2D]: fusedKernel(true, depthwise),
+  ...productKernels(product),
+  ...sumKernels(sum),
+  ...convolutionGradients(),
+});

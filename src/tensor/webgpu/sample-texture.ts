@@ -1,7 +1,8 @@
-import * as tf from '@tensorflow/tfjs';
-import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import type { Orientation, Picture } from '../../video/picture';
+import { adopted } from '../kernel-set';
 import { type InputSpec, type Sampler, TAP_NUDGE } from '../sampler';
+import { bufferOf, dispatch } from './commands';
+import { gpu } from './program';
 
 const TILE = 8;
 const pipelines = new Map<string, GPUComputePipeline>();
@@ -37,31 +38,18 @@ function pipelineFor(device: GPUDevice, code: string): GPUComputePipeline {
   return pipeline;
 }
 
-/** Samples the decoder's own texture, so that neither the pixels nor the area leave the GPU. */
+/** Samples the decoder's own texture, so that neither the pixels nor the area leave the GPU. Submit before it is closed. */
 export function textureSampler({ pixels, orientation }: Picture): Sampler {
-  const backend = tf.backend() as WebGPUBackend;
-  const { device } = backend;
+  const { device } = gpu();
   const texture = device.importExternalTexture({ source: pixels });
-  const bufferOf = ({ dataId }: tf.TensorInfo): GPUBufferBinding => {
-    backend.uploadToGPU(dataId);
-    return { buffer: backend.tensorMap.get(dataId).resource as GPUBuffer };
-  };
   return (area, input) => {
-    const result = backend.makeTensorInfo([input.size, input.size, 3], 'float32');
-    const entries = [texture, bufferOf(area), bufferOf(result)].map((resource, binding) => ({ binding, resource }));
-    // tfjs holds its commands back, and ours needs their result.
-    backend.ensureCommandEncoderReady();
-    backend.endComputePassEncoder();
-    backend.submitQueue();
-
+    const result = gpu().makeTensorInfo([input.size, input.size, 3], 'float32');
+    const resources = [texture, { buffer: bufferOf(area) }, { buffer: bufferOf(result) }];
+    const entries = resources.map((resource, binding) => ({ binding, resource }));
     const pipeline = pipelineFor(device, shaderSource(input, orientation));
-    const commands = device.createCommandEncoder();
-    const pass = commands.beginComputePass();
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(Math.ceil(input.size / TILE), Math.ceil(input.size / TILE));
-    pass.end();
-    device.queue.submit([commands.finish()]);
-    return tf.engine().makeTensorFromTensorInfo(result) as tf.Tensor3D;
+    const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+    const tiles = Math.ceil(input.size / TILE);
+    dispatch([{ pipeline, group, counts: [tiles, tiles, 1] }]);
+    return adopted(result);
   };
 }
