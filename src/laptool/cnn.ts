@@ -1,5 +1,4 @@
 import * as tf from '@tensorflow/tfjs';
-import PQueue from 'p-queue';
 import type { Compute } from '../tensor/compute';
 import { type Owned, own } from '../tensor/owned';
 import { replayed } from '../tensor/replay';
@@ -52,16 +51,18 @@ async function pooledCnn({ description, tensors }: ModelFile, helpers: CnnHelper
     dispose();
     throw error;
   });
-  const free = [...helpers];
-  const queue = new PQueue({ concurrency: helpers.length });
+  const desks = helpers.map((helper) => ({ helper, jobs: 0 }));
+  // A picture waits at the worker that will be free first, so that none idles until this thread hears from it.
   const run = async (input: tf.Tensor4D): Promise<tf.Tensor4D> => {
-    const helper = free.pop() as CnnHelper;
-    const { values, shape } = await helper
+    const desk = desks.reduce((best, each) => (each.jobs < best.jobs ? each : best));
+    desks.push(...desks.splice(desks.indexOf(desk), 1));
+    desk.jobs++;
+    const { values, shape } = await desk.helper
       .run({ shape: input.shape, values: input.dataSync<'float32'>() })
-      .finally(() => free.push(helper));
+      .finally(() => desk.jobs--);
     return tf.tensor<tf.Rank>(values, shape) as tf.Tensor4D;
   };
-  return { run: (input) => queue.add(() => run(input)), dispose };
+  return { run, dispose };
 }
 
 export async function startCnn(model: ModelFile, compute: Compute, startHelper: () => CnnHelper): Promise<Cnn> {

@@ -45,20 +45,24 @@ function topologyOf({ rows, edges }: Graphs): Topology {
 /** A round of colour refinement: nodes share a row if their edges bring the same rows. They are known by a 64-bit sum. */
 function refine({ offsets, sources, types }: Topology, before: Int32Array): { layer: Topology; rows: Int32Array } {
   const rows = new Int32Array(before.length);
-  const mask = 2 ** Math.ceil(Math.log2(2 * before.length)) - 1;
+  const mask = (2 << (32 - Math.clz32(before.length))) - 1;
   const [slots, lows, highs] = [new Int32Array(mask + 1).fill(-1), new Int32Array(mask + 1), new Int32Array(mask + 1)];
   const layer = {
     offsets: new Int32Array(offsets.length),
     sources: new Int32Array(sources.length),
     types: new Int32Array(types.length),
   };
-  let [count, links] = [0, 0];
+  let count = 0;
+  let links = 0;
   for (let node = 0; node < before.length; node++) {
-    let [low, high] = [0, 0];
-    for (let link = offsets[node] as number; link < (offsets[node + 1] as number); link++) {
+    const first = offsets[node] as number;
+    const end = offsets[node + 1] as number;
+    let low = 0;
+    let high = 0;
+    for (let link = first; link < end; link++) {
       const brought = (before[sources[link] as number] as number) * 512 + (types[link] as number);
       low = (low + scrambled(brought, 0x2545f491)) | 0;
-      high = (high + scrambled(scrambled(brought, 0x1b873593), 0)) | 0;
+      high = (high + scrambled(brought, 0x1b873593)) | 0;
     }
     let slot = low & mask;
     while (slots[slot] !== -1 && (lows[slot] !== low || highs[slot] !== high)) slot = (slot + 1) & mask;
@@ -66,7 +70,7 @@ function refine({ offsets, sources, types }: Topology, before: Int32Array): { la
       slots[slot] = count++;
       lows[slot] = low;
       highs[slot] = high;
-      for (let link = offsets[node] as number; link < (offsets[node + 1] as number); link++) {
+      for (let link = first; link < end; link++) {
         layer.sources[links] = before[sources[link] as number] as number;
         layer.types[links++] = types[link] as number;
       }
@@ -87,7 +91,7 @@ function refine({ offsets, sources, types }: Topology, before: Int32Array): { la
 export function batchOf(inputs: Inputs, views: readonly View[]): Batch {
   const graphs = graphsOf(inputs, views);
   const whole = topologyOf(graphs);
-  let rows: Int32Array = Int32Array.from(graphs.rows);
+  let rows: Int32Array = new Int32Array(graphs.rows);
   const layers = Array.from({ length: LAYERS }, () => {
     const refined = refine(whole, rows);
     rows = refined.rows;
@@ -97,8 +101,8 @@ export function batchOf(inputs: Inputs, views: readonly View[]): Batch {
   const pooling = new Float32Array(views.length * distinct);
   for (let graph = 0; graph < views.length; graph++) {
     const [first, end] = [at(graphs.firsts, graph), at(graphs.firsts, graph + 1) - Number(inputs.memory)];
-    for (let node = first; node < end; node++)
-      (pooling[graph * distinct + (rows[node] as number)] as number) += 1 / (end - first);
+    const share = 1 / (end - first);
+    for (let node = first; node < end; node++) (pooling[graph * distinct + (rows[node] as number)] as number) += share;
     // In the mean, the memory would count for less the fuller the window is.
     if (inputs.memory) pooling[graph * distinct + at(rows, end)] = 1;
   }

@@ -46,7 +46,7 @@ export function graphsOf(inputs: Inputs, views: readonly View[]): Graphs {
     for (const [offset, value] of values.entries()) features[row * layout.width + column + offset] = value;
   };
   const rowOf = (kind: number, band: number, place?: number[]): number => {
-    const known = place ? -1 : at(plainRows, kind * AGE_BANDS + band);
+    const known = place ? -1 : (plainRows[kind * AGE_BANDS + band] as number);
     if (known >= 0) return known;
     const row = newRow();
     write(row, kind, [1]);

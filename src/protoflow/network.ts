@@ -22,7 +22,7 @@ export function encode(
   encoder: Encoder,
   { graphs, width, layers, pooling }: Batch,
 ): { nodes: tf.Tensor2D; pooled: tf.Tensor2D } {
-  const features = tf.tensor2d(Float32Array.from(graphs.features), [graphs.features.length / width, width]);
+  const features = tf.tensor2d(new Float32Array(graphs.features), [graphs.features.length / width, width]);
   const nodes = encoder.reduce<tf.Tensor2D>(
     (input, layer, depth) => gatv2(layer, depth > 0 ? input.relu() : input, at(layers, depth)),
     features,

@@ -54,8 +54,9 @@ const gates = operationOf({
 
 /** One step, from `gruInput`'s result. A state of one row serves the whole batch. → [batch, units] */
 export function gruStep(weights: GruWeights, state: tf.Tensor2D, input: tf.Tensor2D): tf.Tensor2D {
+  // By adding, since tfjs's gradient of a tiling takes the copies one by one.
   const forBatch = (part: tf.Tensor2D): tf.Tensor2D =>
-    part.shape[0] < input.shape[0] ? part.tile([input.shape[0], 1]) : part;
+    part.shape[0] < input.shape[0] ? part.add(tf.zeros([input.shape[0], 1])) : part;
   const fromState = dense({ weight: weights.state, bias: weights.stateBias }, state);
   return gates(input, forBatch(fromState), forBatch(state)) as tf.Tensor2D;
 }

@@ -16,3 +16,12 @@ export function own<Built extends object>(build: () => Built): Built & Owned {
     engine.endScope();
   }
 }
+
+/** Undoes `tf.keep`: the tensor belongs to the current scope. */
+export function unkeep(tensor: tf.Tensor): void {
+  const scope = tf.engine().state.activeScope;
+  tensor.kept = false;
+  if (!scope) return;
+  tensor.scopeId = scope.id;
+  scope.track.push(tensor);
+}

@@ -21,7 +21,7 @@ export async function withSampler<Result>(picture: Picture, use: (sample: Sample
   try {
     return use(planeSampler(planes, picture.orientation));
   } finally {
-    spareBytes.push(planes.bytes);
+    spareBytes.push(new Uint8Array(planes.bytes.buffer));
   }
 }
 

@@ -1,7 +1,7 @@
-import * as tf from '@tensorflow/tfjs';
 import { at } from '../case/arrays';
 import type { Orientation } from '../video/picture';
 import { type Sampler, TAP_NUDGE } from './sampler';
+import { sample } from './wasm/sample';
 
 /** Where one channel's bytes lie. `shift` is 1 for colour stored at half size. */
 interface Channel {
@@ -69,7 +69,7 @@ export async function copyPlanes(pixels: VideoFrame, spare?: Uint8Array): Promis
   const channels = channelsOf(format, await pixels.copyTo(bytes, options));
   const { width, height } = pixels.visibleRect as DOMRectReadOnly;
   return {
-    bytes,
+    bytes: bytes.subarray(0, length),
     width,
     height,
     channels,
@@ -77,61 +77,38 @@ export async function copyPlanes(pixels: VideoFrame, spare?: Uint8Array): Promis
   };
 }
 
-/** Byte offsets of the two taps of each output pixel, along one displayed axis. */
+/** Byte offsets of the two taps of each output pixel in each channel, along one displayed axis. */
 function tapsAlong(
   planes: Planes,
-  channel: Channel,
   size: number,
   from: number,
   to: number,
   mirror: boolean,
   alongRows: boolean,
 ): Int32Array {
-  const [length, step] = alongRows ? [planes.width, channel.columnStep] : [planes.height, channel.rowStep];
-  const taps = new Int32Array(2 * size);
-  for (let tap = 0; tap < taps.length; tap++) {
-    const shown = from + ((tap + 0.5) / taps.length) * (to - from);
-    taps[tap] = (Math.min(length - 1, (mirror ? 1 - shown : shown) * length + TAP_NUDGE) >> channel.shift) * step;
-  }
-  return taps;
-}
-
-function sumTaps(bytes: Uint8Array, across: Int32Array, down: Int32Array, sums: Float32Array, first: number): void {
-  for (let y = 0, out = first; y < down.length; y += 2) {
-    const upper = down[y] as number;
-    const lower = down[y + 1] as number;
-    for (let x = 0; x < across.length; x += 2, out += 3) {
-      const left = across[x] as number;
-      const right = across[x + 1] as number;
-      sums[out] =
-        (bytes[upper + left] as number) +
-        (bytes[upper + right] as number) +
-        (bytes[lower + left] as number) +
-        (bytes[lower + right] as number);
+  const length = alongRows ? planes.width : planes.height;
+  const taps = new Int32Array(6 * size);
+  for (const [index, { offset, rowStep, columnStep, shift }] of planes.channels.entries()) {
+    for (let tap = 0; tap < 2 * size; tap++) {
+      const shown = from + ((tap + 0.5) / (2 * size)) * (to - from);
+      const line = Math.min(length - 1, (mirror ? 1 - shown : shown) * length + TAP_NUDGE) >> shift;
+      taps[6 * (tap >> 1) + 2 * index + (tap & 1)] = alongRows ? line * columnStep : offset + line * rowStep;
     }
   }
+  return taps;
 }
 
 export function planeSampler(planes: Planes, { transpose, mirrorX, mirrorY }: Orientation): Sampler {
   return (area, { size, mean, deviation }) => {
     const [left = 0, top = 0, right = 1, bottom = 1] = area.dataSync();
-    const sums = new Float32Array(size * size * 3);
-    planes.channels.forEach((channel, index) => {
-      const across = tapsAlong(planes, channel, size, left, right, mirrorX, !transpose);
-      const down = tapsAlong(planes, channel, size, top, bottom, mirrorY, transpose);
-      sumTaps(planes.bytes.subarray(channel.offset), across, down, sums, index);
+    // A channel comes as the sum of its four taps.
+    const weights = [4, 4, 4, 1].map((taps, channel) => planes.toRgb.map((row) => at(row, channel) / 255 / taps));
+    const normalising = [deviation.map((each) => 1 / each), mean.map((each, colour) => -each / at(deviation, colour))];
+    return sample({
+      bytes: planes.bytes,
+      across: tapsAlong(planes, size, left, right, mirrorX, !transpose),
+      down: tapsAlong(planes, size, top, bottom, mirrorY, transpose),
+      colours: Float32Array.from([...weights, ...normalising].flatMap((vector) => [...vector, 0])),
     });
-    const values = new Float32Array(sums.length);
-    planes.toRgb.forEach(([first = 0, second = 0, third = 0, constant = 0], colour) => {
-      const shift = at(mean, colour);
-      const scale = 1 / at(deviation, colour);
-      for (let pixel = 0; pixel < sums.length; pixel += 3) {
-        const mixed =
-          first * (sums[pixel] as number) + second * (sums[pixel + 1] as number) + third * (sums[pixel + 2] as number);
-        const level = (mixed * 0.25 + constant) * (1 / 255);
-        values[pixel + colour] = (Math.min(1, Math.max(0, level)) - shift) * scale;
-      }
-    });
-    return tf.tensor3d(values, [size, size, 3]);
   };
 }

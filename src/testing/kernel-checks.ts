@@ -116,6 +116,14 @@ export const KERNEL_CHECKS = {
     3,
     ([shape, axes, keeps], random) => [random(...shape).sum(axes, keeps), channelMeans(random(...shape))],
   ),
+  copies: check(
+    fc.tuple(between(1, 4), between(1, 5), between(1, 9), between(0, 1)),
+    1,
+    ([parts, rows, columns, axis], random) => {
+      const x = random(parts * rows, parts * columns);
+      return [x.clone(), x.tile([parts, 1 + axis]), ...x.split(parts, axis)];
+    },
+  ),
   'GRU step': check(fc.tuple(between(1, 9), between(1, 21), fc.boolean()), 1, ([batch, units, shares], random) => {
     const [state, input] = [
       random<tf.Tensor2D>(shares ? 1 : batch, units),

@@ -3,7 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import { dense } from '../../tensor/dense';
 import { agrees, type Truth } from '../../tensor/metrics';
 import { checkLoss, type Gradients, gradientsOf, Optimiser, type OptimiserName } from '../../tensor/optimiser';
-import { own } from '../../tensor/owned';
+import { own, unkeep } from '../../tensor/owned';
 import type { Superclasses } from '../decision';
 import { type Head, windowLogits } from '../head';
 
@@ -76,21 +76,31 @@ export function lossGradients(
   forCnn: boolean,
 ): LossGradients[] {
   const { gru = {}, fc1, fc2 } = head;
-  const through = (layer: object, loss: (logits: tf.Tensor2D) => tf.Scalar): LossGradients => {
+  const through = (layer: object, loss: () => tf.Scalar): LossGradients => {
     const variables = [...Object.values(gru), ...Object.values(layer)] as tf.Variable[];
-    const { value, gradients } = gradientsOf(
-      () => loss(windowLogits(head, windows)),
-      forCnn ? [...variables, windows] : variables,
-    );
+    const { value, gradients } = gradientsOf(loss, forCnn ? [...variables, windows] : variables);
     const ofWindows = gradients.get(windows);
     gradients.delete(windows);
     return { loss: value, ofHead: gradients, ofWindows };
   };
-  const presence = targets.map((target) => target.presence);
-  return [
-    through(fc1, (logits) => presenceLoss(logits, presence)),
-    ...(fc2 ? [through(fc2, (logits) => decisionLoss(dense(fc2, logits.sigmoid()), targets))] : []),
+  const ofDecision: LossGradients[] = [];
+  const tensorsIn = ({ loss, ofHead, ofWindows }: LossGradients): tf.Tensor[] => [
+    loss,
+    ...ofHead.values(),
+    ...(ofWindows ? [ofWindows] : []),
   ];
+  const ofTools = through(fc1, () => {
+    const logits = windowLogits(head, windows);
+    // Taken inside the other, so that both go back along one forward pass.
+    if (fc2) ofDecision.push(through(fc2, () => decisionLoss(dense(fc2, logits.sigmoid()), targets)));
+    for (const tensor of ofDecision.flatMap(tensorsIn)) tf.keep(tensor);
+    return presenceLoss(
+      logits,
+      targets.map((target) => target.presence),
+    );
+  });
+  for (const tensor of ofDecision.flatMap(tensorsIn)) unkeep(tensor);
+  return [ofTools, ...ofDecision];
 }
 
 export class JointTrainer {

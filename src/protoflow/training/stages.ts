@@ -88,10 +88,13 @@ function reconstructionLoss(
     (input, layer, depth) => dense(layer, depth > 0 ? input.relu() : input),
     encodingsOf(chosen),
   );
-  const features = chosen.map((node) =>
-    Float32Array.from(graphs.features.slice(at(graphs.rows, node) * width, (at(graphs.rows, node) + 1) * width)),
-  );
-  const loss = decoded.sub(stackRows(features)).square().mean<tf.Scalar>();
+  const features = tf.buffer([RECONSTRUCTED, width]);
+  for (const [row, node] of chosen.entries()) {
+    const first = at(graphs.rows, node) * width;
+    for (let column = 0; column < width; column++)
+      features.values[row * width + column] = graphs.features[first + column] as number;
+  }
+  const loss = decoded.sub(features.toTensor()).square().mean<tf.Scalar>();
   if (!adjacency || graphs.edges.length === 0) return loss;
 
   const joined = new Set<number>();
@@ -156,15 +159,10 @@ export async function runStage(start: Tensors, objective: Objective, plan: Plan,
   const lossesOf = (views: Labelled[], random: () => number): tf.Tensor1D => {
     const batch = batchOf(plan.inputs, views);
     const { nodes, pooled } = encode(encoder, batch);
-    const truth = tf.tensor2d(
-      views.map(({ phase }) =>
-        Array.from(
-          { length: plan.phases },
-          (_, each) => (1 - SMOOTHING) * Number(each === phase) + SMOOTHING / plan.phases,
-        ),
-      ),
-    );
-    const classification = classify(pooled).logits.logSoftmax().mul(truth).sum().div(-views.length);
+    const truth = tf.buffer([views.length, plan.phases]);
+    truth.values.fill(SMOOTHING / plan.phases);
+    for (const [graph, { phase }] of views.entries()) truth.set(1 - SMOOTHING + SMOOTHING / plan.phases, graph, phase);
+    const classification = classify(pooled).logits.logSoftmax().mul(truth.toTensor()).sum().div(-views.length);
     const reconstruction = decoder ? reconstructionLoss(decoder, nodes, batch, plan.adjacency, random) : tf.scalar(0);
     const drift = origin
       ? weights

@@ -1,7 +1,7 @@
 /** GATv2's attention, a node and a head at a time. */
 import type * as tf from '@tensorflow/tfjs';
 import { type AttentionCall, type AttentionInputs, SLOPE } from '../attention';
-import { addressOf, clear, memory, output, withScratch } from './heap';
+import { addressOf, clear, output, withCopies } from './heap';
 import * as w from './text';
 
 const lanes = (name: string, ...operands: w.Operand[]): string => w.op(`f32x4.${name}`, ...operands);
@@ -74,15 +74,9 @@ function overNodes(
     ['nodes', 'offsets', 'sources', 'types', ...Object.keys(tensors)],
     write,
   );
-  withScratch(offsets.length + 2 * sources.length, (start) => {
-    let next = start;
-    const lists = [offsets, sources, types].map((list) => {
-      new Int32Array(memory().buffer, next, list.length).set(list);
-      next += list.byteLength;
-      return next - list.byteLength;
-    });
-    run(offsets.length - 1, ...lists, ...Object.values(tensors).map(addressOf));
-  });
+  withCopies([offsets, sources, types], (lists) =>
+    run(offsets.length - 1, ...lists, ...Object.values(tensors).map(addressOf)),
+  );
 }
 
 const SHARE = w.plus('shares', 'share');

@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 
-// A product of under eight columns still writes eight.
+// Kernels write whole vectors, and so a little past the end.
 const SLACK = 32;
 
 const backend = (): BackendWasm => tf.backend() as BackendWasm;
@@ -39,6 +39,21 @@ export function withScratch<Result>(floats: number, use: (address: number) => Re
   } finally {
     heap()._free(address);
   }
+}
+
+/** Lends `use` the addresses of these arrays, copied to the heap. */
+export function withCopies<Result>(arrays: readonly ArrayBufferView[], use: (addresses: number[]) => Result): Result {
+  const floats = arrays.reduce((sum, { byteLength }) => sum + Math.ceil(byteLength / 4), 0);
+  return withScratch(floats, (start) => {
+    let next = start;
+    const addresses = arrays.map(({ buffer, byteOffset, byteLength }) => {
+      const address = next;
+      new Uint8Array(memory().buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+      next += 4 * Math.ceil(byteLength / 4);
+      return address;
+    });
+    return use(addresses);
+  });
 }
 
 const copies = new WeakMap<object, Map<string, number>>();

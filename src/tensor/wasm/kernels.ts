@@ -9,11 +9,13 @@ import { productKernels } from '../products';
 import { sumKernels } from '../sums';
 import { attention, attentionGradient } from './attention';
 import { convolution, overAllTaps, patchesOf } from './convolution';
+import { COPIES } from './copies';
 import { depthwise } from './depthwise';
 import { formula, sum } from './elements';
 import { multiply } from './matmul';
 
 export const useOwnWasmKernels = kernelSet('wasm', {
+  ...COPIES,
   [FORMULA]: formula,
   [ATTENTION]: attention,
   [ATTENTION_GRADIENT]: attentionGradient,
