@@ -16,7 +16,7 @@ const contentPolicy: Plugin = {
 };
 
 const BUILDS: Record<string, BuildEnvironmentOptions> = {
-  production: { outDir: 'dist/app', rolldownOptions: { input: ['index.html', 'headless.html'] } },
+  production: { outDir: 'dist/app', rolldownOptions: { input: ['index.html', 'headless.html', 'benchmark.html'] } },
   cli: { outDir: 'dist/cli', ssr: 'src/cli/trocar.ts', copyPublicDir: false },
   // A page that only the tests open.
   harness: {
@@ -29,7 +29,11 @@ export default defineConfig(({ mode }) => ({
   base: './',
   plugins: [react(), contentPolicy, fallbackSwitch, notePackages, mode === 'production' && writeNotices],
   // tfjs repeats its licence in each of 1,500 files, a megabyte in all. third-party.txt states it once.
-  worker: { format: 'es', plugins: () => [fallbackSwitch, notePackages], rolldownOptions: { output: { comments: false } } },
+  worker: {
+    format: 'es',
+    plugins: () => [fallbackSwitch, notePackages],
+    rolldownOptions: { output: { comments: false } },
+  },
   build: { target: 'es2023', chunkSizeWarningLimit: 4000, reportCompressedSize: false, ...BUILDS[mode] },
   test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
 }));

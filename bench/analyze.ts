@@ -1,22 +1,33 @@
-import { basename } from 'node:path';
-import { at } from '../src/case/arrays';
-import { median, printTable, spread } from './report';
+import { execFileSync } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import which from 'which';
+import { loopedVideo } from './long-case';
+import { median, printTable, secondsFor, spread } from './report';
 import { trocar } from './trocar';
 
 const RUNS = 3;
 
-export function analyzeSpeed(video: string): void {
-  const { duration } = at(trocar<{ duration: number }>('info', video), 0);
-  const seconds = Array.from({ length: RUNS }, () => {
-    const started = performance.now();
-    trocar('analyze', video);
-    return (performance.now() - started) / 1000;
-  });
-  printTable('trocar analyze, start-up included', [
-    {
-      Video: `${basename(video)}, ${duration.toFixed(0)} s`,
-      Seconds: spread(seconds, 1),
-      'Times real time': (duration / median(seconds)).toFixed(1),
-    },
-  ]);
+/** The clip is looped to each length. ffmpeg, where there is one, only decodes, in turns with us. */
+export async function analyzeSpeed(clip: string): Promise<void> {
+  const [video, ffmpeg] = ['.cache/analyze.mp4', await which('ffmpeg', { nothrow: true })];
+  const rows = [];
+  for (const length of [32, 600]) {
+    await writeFile(video, (await loopedVideo(clip, length)).stream());
+    const [ours, decoding] = [[] as number[], [] as number[]];
+    for (let run = 0; run < RUNS; run++) {
+      ours.push(secondsFor(() => trocar('analyze', video)));
+      if (ffmpeg)
+        decoding.push(secondsFor(() => execFileSync(ffmpeg, ['-v', 'error', '-i', video, '-f', 'null', '-'])));
+    }
+    rows.push({
+      'Video, s': length,
+      'trocar analyze, s': spread(ours, 1),
+      'Times real time': (length / median(ours)).toFixed(1),
+      ...(ffmpeg && {
+        'ffmpeg decoding, s': spread(decoding, 1),
+        'Ours ÷ ffmpeg': (median(ours) / median(decoding)).toFixed(1),
+      }),
+    });
+  }
+  printTable('trocar analyze, start-up included', rows);
 }

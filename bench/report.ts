@@ -8,6 +8,12 @@ export function printTable(title: string, rows: Row[]): void {
   console.log(`\n${markdownTable(title, rows)}`);
 }
 
+export function secondsFor(work: () => unknown): number {
+  const started = performance.now();
+  work();
+  return (performance.now() - started) / 1000;
+}
+
 export const points = (share: number): string => (100 * share).toFixed(1);
 
 export function figuresOf({ exactMatch, macroF1, microF1, mAP }: Metrics): Record<string, string> {

@@ -7,8 +7,11 @@ import { parseArgs } from 'node:util';
 import { APP_FOLDER, DATA_FOLDER } from '../src/cli/places';
 import { serve } from '../src/cli/server';
 import { analyzeSpeed } from './analyze';
+import { features } from './features';
+import { memory } from './memory';
 import { phaseSpeed } from './phases/speed';
 import { playback } from './playback';
+import { loading, seeking } from './seeking';
 import { forwardPass, frameToMaps, inBenchPage, trainingSteps } from './side-by-side';
 import { timeline } from './timeline';
 import { training } from './training';
@@ -43,6 +46,10 @@ const PARTS = {
   'steps-webgpu': () => trainingSteps('webgpu', only),
   playback: () => playback(app.url, video),
   analyze: () => analyzeSpeed(video),
+  seeking: () => seeking(app.url, video),
+  loading: () => loading(app.url, video),
+  memory: () => memory(app.url, video, hours),
+  features: () => features(app.url),
   timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
   training: () => training(app.url, video),
   phases: () => phaseSpeed(app.url),

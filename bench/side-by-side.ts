@@ -8,7 +8,6 @@ import { build } from 'vite';
 import type { Row } from '../src/benchmark/table';
 import { launchBrowser, webGpuFlags } from '../src/cli/browser';
 import { printTable } from './report';
-import type { TRAININGS } from './steps';
 
 const FOLDER = '.cache/bench';
 type Backend = 'wasm' | 'webgpu';
@@ -79,13 +78,8 @@ export function frameToMaps(video: string): Promise<void> {
 }
 
 export async function trainingSteps(backend: Backend, only: RegExp): Promise<void> {
-  const { on, software } = await onWhat(backend);
-  const names: (keyof typeof TRAININGS)[] = [
-    'LapTool heads, 36 windows',
-    software ? 'LapTool end to end, 1 picture' : 'LapTool end to end, 5 pictures',
-    'ProtoFlow, 64 graphs, size 16',
-    'ProtoFlow, 64 graphs, size 128',
-  ];
+  const { on } = await onWhat(backend);
+  const names = await inBenchPage(backend, (page) => page.evaluate(() => window.bench.steps()));
   const rows: Row[] = [];
   for (const name of names.filter((each) => only.test(each)))
     rows.push({

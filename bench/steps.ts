@@ -22,20 +22,22 @@ type Training = (coach: Coach) => Promise<unknown>;
 
 /** Lets a training take one step at each call, and gives that step's losses. */
 function stepByStep(train: Training): Contender {
-  let done = Promise.withResolvers<number[]>();
+  let done: { resolve(losses: number[]): void; reject(error: unknown): void };
   let go: (() => void) | undefined;
-  const stepped: Coach['stepped'] = (losses) =>
-    new Promise<void>((resolve) => {
+  const stepped: Coach['stepped'] = async (losses) => {
+    // Reading anything back waits for the optimiser's own kernels.
+    await rowsOf(tf.tidy(() => tf.fill([1, 1], 0).abs() as tf.Tensor2D));
+    await new Promise<void>((resolve) => {
       go = resolve;
-      // Reading anything back waits for the optimiser's own kernels.
-      void rowsOf(tf.tidy(() => tf.fill([1, 1], 0).abs() as tf.Tensor2D)).then(() => done.resolve(losses.at(-1) ?? []));
+      done.resolve(losses.at(-1) ?? []);
     });
-  return () => {
-    done = Promise.withResolvers();
-    if (go) go();
-    else train({ stepped }).catch((error: unknown) => done.reject(error));
-    return done.promise;
   };
+  return () =>
+    new Promise((resolve, reject) => {
+      done = { resolve, reject };
+      if (go) go();
+      else train({ stepped }).catch((error: unknown) => done.reject(error));
+    });
 }
 
 async function laptool(model: ModelFile, method: 'quick' | 'full', pictures: number): Promise<Training> {
@@ -74,6 +76,14 @@ export const TRAININGS = {
   'ProtoFlow, 64 graphs, size 16': () => protoflow(),
   'ProtoFlow, 64 graphs, size 128': () => protoflow(128),
 };
+
+/** Stock kernels take minutes for five pictures on a software adapter. The bundle has no canvas to make pictures on. */
+export const stepsFor = (software: boolean): (keyof typeof TRAININGS)[] =>
+  (Object.keys(TRAININGS) as (keyof typeof TRAININGS)[]).filter(
+    (name) =>
+      !name.includes('picture') ||
+      ('OffscreenCanvas' in globalThis && name.includes(software ? '1 picture' : '5 pictures')),
+  );
 
 export async function trainingStep(name: keyof typeof TRAININGS, model: ModelFile, software: boolean): Promise<Row> {
   const train = await TRAININGS[name](model);

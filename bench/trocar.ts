@@ -8,15 +8,10 @@ export function jsonLines<Row>(text: string): Row[] {
 }
 
 /** What the built command prints. */
-export function trocar<Row>(...args: string[]): Row[] {
-  return jsonLines(
-    execFileSync(process.execPath, ['dist/cli/trocar.js', ...args], {
-      encoding: 'utf8',
-      stdio: 'pipe',
-      maxBuffer: 1e9,
-    }),
-  );
-}
+export const run = (...args: string[]): string =>
+  execFileSync(process.execPath, ['dist/cli/trocar.js', ...args], { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1e9 });
+
+export const trocar = <Row>(...args: string[]): Row[] => jsonLines(run(...args));
 
 /** A line of `trocar analyze`. */
 export interface Line {

@@ -18,7 +18,7 @@ export function modelWith(starter: ModelFile, backbone: BackboneName): ModelFile
 export async function forwardOnWebGpu(ort: Runtime, model: ModelFile, batch: number, software: boolean): Promise<Row> {
   const pictures = picturesFor(model, batch);
   const entrants = [
-    await ourForward(model, pictures),
+    await ourForward(model, pictures, software),
     await ortOnWebGpu(ort, model, pictures),
     stockForward(model, pictures),
   ] as const;

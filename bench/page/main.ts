@@ -7,7 +7,7 @@ import { startBackend } from '../../src/tensor/backend';
 import { describeCompute } from '../../src/tensor/compute';
 import { fetchStarterModel } from '../../src/workers/start';
 import { loadOrt } from '../peers/ort';
-import { type TRAININGS, trainingStep } from '../steps';
+import { stepsFor, type TRAININGS, trainingStep } from '../steps';
 import { forwardOnWebGpu, modelWith } from '../webgpu';
 import { forwardOnWasm, framesOnWasm } from './wasm';
 
@@ -34,6 +34,7 @@ const bench = {
     return framesOnWasm(starter, document.querySelector('input')?.files?.[0] as File);
   },
 
+  steps: (): (keyof typeof TRAININGS)[] => stepsFor(software),
   step: (name: keyof typeof TRAININGS): Promise<Row> => trainingStep(name, starter, software),
 };
 

@@ -6,18 +6,12 @@ import { launchBrowser } from '../../src/cli/browser';
 import { DATA_FOLDER } from '../../src/cli/places';
 import { tripletTable } from '../../src/testing/operations';
 import { readData } from '../real-data';
-import { printTable, spread } from '../report';
+import { printTable, secondsFor, spread } from '../report';
 import { trocar } from '../trocar';
 
 const RUNS = 5;
 // Rare ones, since adding what is there already changes nothing.
 const EDITS = ['hook cut peritoneum', 'irrigator retract omentum', 'bipolar grasp liver', 'scissors cut liver'];
-
-function secondsFor(work: () => unknown): number {
-  const started = performance.now();
-  work();
-  return (performance.now() - started) / 1000;
-}
 
 /** Real training operations end to end where there are some, and otherwise made-up ones. */
 async function caseOf(minutes: number): Promise<string> {

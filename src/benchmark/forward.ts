@@ -17,12 +17,12 @@ export const picturesFor = ({ description: { input } }: ModelFile, batch: number
 export const valuesOf = (tensor: tf.Tensor): Promise<Float32Array> =>
   tensor.data<'float32'>().finally(() => tensor.dispose());
 
-/** As the product runs it, once it has been tuned. */
-export async function ourForward(model: ModelFile, pictures: tf.Tensor4D): Promise<Entrant> {
+/** As the product runs it, which on a real GPU is once it has been tuned. */
+export async function ourForward(model: ModelFile, pictures: tf.Tensor4D, software: boolean): Promise<Entrant> {
   const cnn = localCnn(model);
   const run: Contender = async () => valuesOf(await cnn.run(pictures));
   await run();
-  await tune();
+  if (!software) await tune();
   return { run, dispose: cnn.dispose };
 }
 

@@ -4,9 +4,12 @@ import type { Picture } from '../video/picture';
 import type { FrameReader, Recording } from '../video/recording';
 import type { Clock } from './clock';
 import { frameAfter } from './pacing';
+import { Trail } from './trail';
 
 // Time for a frame to be analysed before it is due, within what a hardware decoder can spare.
 const FRAMES_AHEAD = 8;
+// How long a frame stays on screen before those behind it are decoded, so that scrubbing has the decoder to itself.
+const REST_MS = 200;
 
 export interface Decoded {
   frame: number;
@@ -27,6 +30,8 @@ export class Reel {
   /** The frame that a seek is on its way to. */
   sought: number | undefined;
   private readonly reader: FrameReader;
+  private readonly trail: Trail;
+  private resting: ReturnType<typeof setTimeout> | undefined;
   private state: 'idle' | 'decoding' | 'stuck' | 'closed' = 'idle';
 
   constructor(
@@ -36,14 +41,15 @@ export class Reel {
     private readonly events: ReelEvents,
   ) {
     this.reader = recording.reader();
+    this.trail = new Trail(recording);
   }
 
   seek(frame: number): void {
-    if (this.sought === undefined && [this.shown, ...this.ahead].some((decoded) => decoded?.frame === frame)) {
-      this.advanceTo(frame);
+    if (this.stepsBackTo(frame) || this.stepsOnTo(frame)) {
       this.events.landed();
       return;
     }
+    if (frame !== (this.sought ?? this.shown?.frame ?? 0) - 1) this.trail.leadTo(undefined);
     this.sought = frame;
     this.discardAhead();
   }
@@ -67,12 +73,42 @@ export class Reel {
     this.state = 'closed';
     this.discardAhead();
     this.show(undefined);
+    this.trail.leadTo(undefined);
     this.reader.close();
   }
 
   private show(decoded: Decoded | undefined): void {
     this.shown?.picture.pixels.close();
     this.shown = decoded;
+    this.awaitRest();
+  }
+
+  private awaitRest(): void {
+    clearTimeout(this.resting);
+    if (!this.shown) return;
+    if (this.clock.running) this.trail.leadTo(undefined);
+    this.resting = setTimeout(
+      () => (this.clock.running || this.sought !== undefined ? this.awaitRest() : this.trail.leadTo(this.shown?.frame)),
+      REST_MS,
+    );
+  }
+
+  private stepsOnTo(frame: number): boolean {
+    const isHeld = this.sought === undefined && [this.shown, ...this.ahead].some((decoded) => decoded?.frame === frame);
+    if (isHeld) this.advanceTo(frame);
+    return isHeld;
+  }
+
+  /** Says whether `frame` was the one before, and at hand. */
+  private stepsBackTo(frame: number): boolean {
+    const { shown } = this;
+    const picture = this.sought === undefined && shown?.frame === frame + 1 && this.trail.take(frame);
+    if (!shown || !picture) return false;
+    this.ahead.unshift(shown);
+    for (const { picture: beyond } of this.ahead.splice(FRAMES_AHEAD)) beyond.pixels.close();
+    this.shown = { frame, picture };
+    this.trail.leadTo(frame);
+    return true;
   }
 
   private get last(): Decoded | undefined {

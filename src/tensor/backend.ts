@@ -5,23 +5,10 @@ import type { BackendChoice, Compute } from './compute';
 import { useOwnWasmKernels } from './wasm/kernels';
 import { startWasm } from './wasm/start';
 import { useOwnGpuKernels } from './webgpu/kernels';
-import { startTuning } from './webgpu/tuning';
+import { startWebGpu } from './webgpu/start';
 
 // One decoder and one head can feed no more than this, and each core holds a copy of the weights.
 const MAX_CORES = 8;
-
-async function startWebGpu(allowSoftware: boolean): Promise<Compute | undefined> {
-  const info = (await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }))?.info;
-  if (!info) return undefined;
-  const software = info.isFallbackAdapter || info.architecture === 'swiftshader';
-  if ((software && !allowSoftware) || !(await tf.setBackend('webgpu'))) return undefined;
-  // Otherwise small results stay on the CPU, and are uploaded again for every frame.
-  tf.env().set('WEBGPU_CPU_FORWARD', false);
-  useOwnGpuKernels(true);
-  const adapter = `${info.vendor} ${info.architecture}`.trim();
-  await startTuning(`${adapter} ${info.device} ${info.description}`, software);
-  return { backend: 'webgpu', adapter, software };
-}
 
 /** `auto` takes a real GPU, and otherwise wasm, which is many times faster than a software adapter. */
 export async function startBackend(choice: BackendChoice): Promise<Compute> {

@@ -32,13 +32,13 @@ const LAYOUTS = {
 
 const ALREADY_RGB = [0, 1, 2].map((row) => [0, 1, 2, 3].map((column) => Number(row === column)));
 const LUMA_SHARES: Record<string, [red: number, blue: number]> = {
-  bt470bg: [0.299, 0.114],
-  smpte170m: [0.299, 0.114],
+  bt709: [0.2126, 0.0722],
   'bt2020-ncl': [0.2627, 0.0593],
 };
 
 function yuvToRgb({ matrix, fullRange }: VideoColorSpace): number[][] {
-  const [red, blue] = LUMA_SHARES[matrix ?? ''] ?? [0.2126, 0.0722];
+  // The rest are BT.601, and so is video that does not say: browsers and ffmpeg draw it that way.
+  const [red, blue] = LUMA_SHARES[matrix ?? ''] ?? [0.299, 0.114];
   const [black, luma, chroma] = fullRange ? [0, 1, 2] : [16, 255 / 219, 255 / 112];
   const green = 1 - red - blue;
   const row = (u: number, v: number): number[] => [
