@@ -62,8 +62,7 @@ async function inApp(
   files: Record<'video' | 'labels' | 'other', string>,
   times: Times,
 ): Promise<void> {
-  page.setDefaultTimeout(180_000);
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  page.setDefaultTimeout(100_000);
   const choose = async (path: string, ask: () => Promise<void>): Promise<void> => {
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), ask()]);
     await chooser.setFiles(path);
@@ -104,8 +103,8 @@ async function inApp(
   }
   await timed('Import labels as a second set, and compare', async () => {
     await choose(files.other, () => page.keyboard.press('Control+i'));
-    await page.getByRole('radio', { name: /set/i }).last().check();
-    await button('Import').click();
+    await page.getByLabel('Into').selectOption({ index: 1 });
+    await page.getByRole('dialog').getByRole('button', { name: 'Import' }).click();
     await page.getByRole('region', { name: 'Comparison' }).waitFor();
   });
   await timed('Compare with the model', async () => {
@@ -119,7 +118,9 @@ async function inApp(
   const library = await writeLibrary(size);
   await page.goto(appUrl);
   await timed('Restore a library', () =>
-    choose(library, () => button('Restore a backup').click()).then(() => page.getByText('Cases restored').waitFor()),
+    choose(library, () => page.getByText('Restore', { exact: true }).click()).then(() =>
+      page.getByText('Cases restored').waitFor(),
+    ),
   );
   await timed('Load the library, with its thumbnail', () =>
     page.goto(appUrl).then(() => page.locator('.thumbnail img').first().waitFor({ state: 'attached' })),
@@ -130,7 +131,7 @@ async function inApp(
       .fill('Case 4')
       .then(() => page.getByText('Long case').waitFor({ state: 'detached' })),
   );
-  await timed('Back up the library', () => saved(() => button('Back up the library').click()));
+  await timed('Back up the library', () => saved(() => page.getByText('Back up', { exact: true }).click()));
 }
 
 function onCommandLine({ video, labels, other }: Record<'video' | 'labels' | 'other', string>, times: Times): void {
