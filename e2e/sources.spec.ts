@@ -1,5 +1,5 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { findBrowser } from '../src/cli/browser';
@@ -249,7 +249,7 @@ test('a dropped folder of videos is one case, which the library opens again unas
     const folder = testInfo.outputPath('recorder');
     mkdirSync(folder);
     for (const { name, buffer } of PARTS) writeFileSync(join(folder, name), buffer);
-    for (const still of ['drawn-1.png', 'drawn-2.png']) copyFileSync(fixture(still), join(folder, basename(still)));
+    for (const still of ['drawn-1.png', 'drawn-2.png']) copyFileSync(fixture(still), join(folder, still));
     await drop(page, [folder]);
     await page.getByRole('button', { name: 'Open as one case' }).click();
     await settledOn(page, 0);
@@ -260,7 +260,9 @@ test('a dropped folder of videos is one case, which the library opens again unas
     await settledOn(page, 187);
   }));
 
-test('24 damaged label, case and model files leave the app working and a stored case as it was', async ({ app }) => {
+test('24 damaged label, case and model files leave the app working and a stored case as it was', async ({
+  app,
+}, testInfo) => {
   await annotate(app, fixture('plain.mp4'));
   await expect(app.getByText('Whole case analysed')).toBeVisible();
   await press(app, 'c', 'ArrowDown', 'c', 'Shift+Digit2');
@@ -276,7 +278,8 @@ test('24 damaged label, case and model files leave the app working and a stored 
   for (const { name, buffer } of [caseFile, table, ...models]) {
     const head = name.endsWith('.safetensors') ? Number(buffer.readBigUint64LE()) : undefined;
     for (const { harm, bytes } of damagedCopies(buffer, 6, name, head)) {
-      await pick(app, { name, buffer: bytes, mimeType: 'application/octet-stream' });
+      writeFileSync(testInfo.outputPath(name), bytes);
+      await pick(app, testInfo.outputPath(name));
       // It is refused, restored, opened or taken as the model.
       await expect(app.locator('[role=alert], .hint, .picture').first(), `${name}, ${harm}`).toBeVisible();
       const isRefused = await app.getByRole('alert').isVisible();
