@@ -35,6 +35,7 @@ const CLIPS = {
   'mpeg2.mpg': ALL,
   'mpeg2-interlaced.m2ts': TOP_FIELDS,
   'part2.avi': ALL,
+  'packed.avi': ALL,
   'old.wmv': ALL,
   'plain.webm edit-list.mp4 turned-90.mp4': [...ALL, ...upTo(75, 7), ...ALL],
 };
@@ -44,7 +45,7 @@ for (const [names, numbers] of Object.entries(CLIPS)) {
   test(`every frame of ${names} is exact, in any order ${touchesPixels ? '@both' : ''}`, async ({ harness: page }) => {
     const jumps = fc.sample(fc.nat(numbers.length - 1), {
       seed: 2,
-      numRuns: /hevc|old|mpeg2|part2/.test(names) ? 6 : 30,
+      numRuns: /hevc|old|mpeg2|avi/.test(names) ? 6 : 30,
     });
     const frames = [...numbers.keys(), ...upTo(22, 18).reverse(), ...jumps];
     await page.setInputFiles('input', names.split(' ').map(fixture));
@@ -95,6 +96,13 @@ test('4K is exact, as drawn and as analysed @both', async ({ harness: page }) =>
   await page.setInputFiles('input', fixture('4k.mp4'));
   const read = await page.evaluate(() => harness.spelled(harness.files(), [3, 1]));
   expect(read).toMatchObject({ width: 3840, height: 2160, count: 5, drawn: [3, 1], sampled: [3, 1] });
+});
+
+test('the fallback decoder counts a pair of fields as one frame too', async ({ harness: page }) => {
+  const once = readFileSync(fixture('fields.m2ts'));
+  await page.setInputFiles('input', { name: 'twice.m2ts', mimeType: '', buffer: Buffer.concat([once, once]) });
+  const read = await page.evaluate(() => harness.bars(harness.files(), [3, 9, 10, 17, 6]));
+  expect(read).toMatchObject({ count: 20, numbers: [6, 18, 0, 14, 12] });
 });
 
 test('a stream whose clock starts again is one recording', async ({ harness: page }) => {

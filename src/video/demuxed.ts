@@ -75,7 +75,8 @@ async function list(
   let [bytes, latest] = [0, -Infinity];
   for (let packet = await packets.getFirstPacket(how); packet; packet = await packets.getNextPacket(packet, how)) {
     const { timestamp, duration, type, byteLength } = packet;
-    if (format === 'mpegts' && timestamp < latest - LONGEST_STEP_BACK) throw new Astray('Its clock starts again.');
+    const earliest = type === 'key' ? latest : latest - LONGEST_STEP_BACK;
+    if (format === 'mpegts' && timestamp < earliest) throw new Astray('Its clock starts again.');
     latest = Math.max(latest, timestamp);
     bytes += byteLength;
     tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);

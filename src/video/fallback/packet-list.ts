@@ -5,6 +5,8 @@ import { type Entry, isStreamed } from './probe';
 
 // As in ffmpeg, a longer leap is the recorder's clock being set, and not time passing.
 const LONGEST_LEAP = 10;
+// An MPEG-4 packet this short is a header that says there is no picture.
+const EMPTY_BYTES = 8;
 
 /** Turns what ffprobe says of each packet into a packet a frame, on a clock that only runs forwards. */
 export class PacketList {
@@ -12,10 +14,11 @@ export class PacketList {
   private places = [0, 0, 0];
   private keyPlace = -1;
   private key: { timestamp: number; from: number } | undefined;
+  private reference: PacketFacts | undefined;
   private shift = 0;
   private firstTime: number | undefined;
   private last = { time: 0, step: 0 };
-  private firstField: { isKey: boolean } | undefined;
+  private firstField: PacketFacts | undefined;
   private readonly stated: number[] = [];
   private readonly guessed: { packet: PacketFacts; earliest: number }[] = [];
 
@@ -26,21 +29,30 @@ export class PacketList {
     return at(this.places, 2);
   }
 
-  add({ pts, dts, duration, pos, flags }: Entry): PacketFacts | undefined {
-    if (!flags || this.isSecondField(flags.startsWith('K'))) return undefined;
-    const { tick, reorders, inFields } = this.stream;
+  add({ pts, dts, duration, size, pos, flags }: Entry): PacketFacts | undefined {
     const place = pos === 'N/A' ? undefined : Number(pos);
+    if (!flags || this.completesFrame(flags.startsWith('K'), place)) return undefined;
+    const { codec, tick, reorders, inFields } = this.stream;
+    const isEmpty = codec === 'mpeg4' && Number(size) <= EMPTY_BYTES;
+    if (isEmpty && !reorders) return undefined;
     const time = dts === 'N/A' ? this.last.time + this.last.step : this.onClock(Number(dts) * tick, place);
     const step = Number(duration) * tick * (inFields ? 2 : 1) || this.last.step;
     this.last = { time, step };
     if (place !== undefined && place !== this.place) this.places = [...this.places.slice(1), place];
     const timestamp = pts === 'N/A' ? time + (reorders ? step : 0) : Number(pts) * tick + this.shift;
+    if (isEmpty && this.reference) {
+      // Xvid and DivX pack a B-frame in with its reference, and an empty packet, timed as a reference, holds its turn.
+      this.reference.timestamp = timestamp;
+      return { timestamp: time, duration: step, isKey: false, place };
+    }
     // A run knows where it is by a packet's place. If a key frame has none, the next frame that has one stands in.
     const from = at(this.places, 0);
     if (flags.startsWith('K')) this.key = place === this.keyPlace ? undefined : { timestamp, from };
     const key = place !== undefined && this.key && timestamp >= this.key.timestamp ? this.key : undefined;
     if (key) [this.key, this.keyPlace] = [undefined, place as number];
     const packet = { timestamp, duration: step, isKey: key !== undefined, place, from: key?.from };
+    if (inFields) this.firstField = packet;
+    if (pts !== dts) this.reference = packet;
     if (pts === 'N/A') this.guessed.push({ packet, earliest: time });
     else this.stated.push(timestamp);
     return packet;
@@ -62,10 +74,13 @@ export class PacketList {
     }
   }
 
-  private isSecondField(isKey: boolean): boolean {
-    const isSecond = this.firstField !== undefined && (this.firstField.isKey || !isKey);
-    this.firstField = this.stream.inFields && !isSecond ? { isKey } : undefined;
-    return isSecond;
+  /** Whether a packet is a second field. Its place is then the one that the frame is known by. */
+  private completesFrame(isKey: boolean, place?: number): boolean {
+    const first = this.firstField;
+    this.firstField = undefined;
+    if (!first || (isKey && !first.isKey)) return false;
+    first.place = place ?? first.place;
+    return true;
   }
 
   private onClock(stated: number, place = this.place): number {

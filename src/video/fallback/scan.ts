@@ -9,7 +9,7 @@ import { PacketList } from './packet-list';
 import { ffprobe, isStreamed } from './probe';
 
 const LOSS = /EBML|exceeds containing master|Truncating packet|ff asf (bad header|skip)|invalid (packet|padsize)/i;
-const PACKETS = ['-show_entries', 'packet=pts,dts,duration,pos,flags'];
+const PACKETS = ['-show_entries', 'packet=pts,dts,duration,size,pos,flags'];
 
 /** Whether ffprobe, reading all of a Matroska file, finds that some of it is missing. */
 export async function isBrokenMatroska(file: Blob, { signal, progressed }: Opening): Promise<boolean> {
