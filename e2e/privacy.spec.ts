@@ -14,6 +14,7 @@ import {
   needsRealData,
   pick,
   pickByKey,
+  picture,
   press,
   rowsOf,
   saved,
@@ -112,7 +113,7 @@ test('a clip is screened first, has exactly its frames, and leaves only once its
   expect(seen.filter(({ marginText, circleText, rim }) => marginText || circleText || !rim)).toEqual([]);
 });
 
-test('sound and overlays go only when asked for, and a cancelled clip leaves nothing', async ({ app }) => {
+test('names are drawn only when asked for, and a cancelled clip leaves nothing', async ({ app }) => {
   const outbox = () =>
     app.evaluate(async () => {
       const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle('outbox');
@@ -128,22 +129,38 @@ test('sound and overlays go only when asked for, and a cancelled clip leaves not
   await app.locator('.notices').getByRole('button', { name: 'Cancel' }).click();
   await expect.poll(outbox).toBe(0);
 
-  await press(app, 'Shift+C');
-  await setEdges(app, '11', '13');
-  await app.getByRole('dialog').getByLabel('Sound').check();
-  const { buffer } = await confirmed(app);
-  // The tone starts at 12 s.
-  const sound = await app.evaluate(async (bytes) => {
-    const audio = await new OfflineAudioContext(1, 1, 8000).decodeAudioData(bytes.buffer);
-    return { seconds: audio.duration, onset: audio.getChannelData(0).findIndex((level) => level > 0.2) / 8000 };
-  }, new Uint8Array(buffer));
-  expect(sound).toEqual({ seconds: expect.closeTo(2, 1), onset: expect.closeTo(1, 1) });
-
   // The phase's name is drawn where the margin's text was.
   expect(await still(app)).toMatchObject({ marginText: false });
   await press(app, 'Shift+S');
   await app.getByLabel('Names and boxes').check();
   expect(await seenIn(app, (await confirmed(app)).buffer)).toMatchObject({ marginText: true });
+});
+
+test('sound that is asked for keeps in step, across a join too', async ({ app }) => {
+  const named = readFileSync(NAMED);
+  // An empty box at its end makes the copy another file.
+  const parts = [readFileSync(fixture('plain.mp4')), named, Buffer.concat([named, Buffer.from('\0\0\0\bfree')])];
+  await pick(
+    app,
+    parts.map((buffer, place) => ({ name: `${place}.mp4`, mimeType: 'video/mp4', buffer })),
+  );
+  await app.getByRole('dialog').locator('button.primary').click();
+  await picture(app).waitFor();
+  await press(app, 'Shift+C');
+  // After 3 s with no sound, each file has a tone from its 12th second to its 24th.
+  await setEdges(app, '26', '40');
+  await app.getByRole('dialog').getByLabel('Sound').check();
+  const sound = await app.evaluate(
+    async (bytes) => {
+      const audio = await new OfflineAudioContext(1, 1, 8000).decodeAudioData(bytes.buffer);
+      const loud = [...audio.getChannelData(0)].map((level) => level > 0.2);
+      return [loud.indexOf(true), loud.lastIndexOf(true, 40_000), loud.indexOf(true, 40_000), loud.length].map(
+        (place) => place / 8000,
+      );
+    },
+    new Uint8Array((await confirmed(app)).buffer),
+  );
+  expect(sound).toEqual([0, 1, 13, 14].map((seconds) => expect.closeTo(seconds, 1)));
 });
 
 test('a still has the heat maps of the tools in view, and none once they are rejected', async ({ app }) => {

@@ -10,8 +10,8 @@ import { addSound, type SoundCopy } from './sound';
 export interface Clip {
   span: Interval;
   look: Look;
-  /** The file whose sound goes with it. */
-  sound?: File;
+  /** The recording's files, if their sound goes with it. */
+  sound?: File[];
 }
 
 const FRAMES_A_REPORT = 10;
@@ -24,7 +24,7 @@ export async function writeClip(
   progressed: (share: number) => unknown,
   analyst?: Analyst,
 ): Promise<void> {
-  const { table, soundStart = 0 } = recording;
+  const { table } = recording;
   // Encoders take even sizes only.
   const size = { width: recording.width & ~1, height: recording.height & ~1 };
   const codec = await getFirstEncodableVideoCodec(['avc', 'vp9', 'av1'], size);
@@ -39,10 +39,10 @@ export async function writeClip(
   });
   output.setMetadataTags({ creationTime: null });
   output.addVideoTrack(pictures);
-  const [from, to] = [timeOf(table, span.start), timeOf(table, span.end)];
+  const from = timeOf(table, span.start);
   let copy: SoundCopy | undefined;
   try {
-    copy = sound && (await addSound(output, sound, soundStart + from, soundStart + to));
+    copy = sound && (await addSound(output, span, sound, recording));
     await output.start();
     for await (const frame of painted(pen, recording, framesIn(span), look, analyst)) {
       const [start, end] = [timeOf(table, frame) - from, timeOf(table, frame + 1) - from];

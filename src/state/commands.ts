@@ -25,7 +25,7 @@ import { nextFlag } from './phases';
 import { showPictureExport } from './picture-exports';
 import { move, RATES, setRate, zoomTimeline } from './playback';
 import { travel } from './saving';
-import { fitsPhases, hasPictures, isBlind, labelsOf, showsPhases } from './selectors';
+import { fitsPhases, hasPictures, hasSound, isBlind, labelsOf, showsPhases } from './selectors';
 import { SOURCE_COMMANDS } from './source-commands';
 import { type AppState, useApp } from './store';
 import { type TrainingState, useTraining } from './training-store';
@@ -201,7 +201,7 @@ export const COMMANDS = {
     available: (state) => annotating(state) || (inCase(state) && state.loop !== undefined),
   }),
   sound: play('Sound', ['m'], toggle('muted'), {
-    available: (state) => inCase(state) && state.current?.soundStart !== undefined,
+    available: (state) => inCase(state) && hasSound(state),
   }),
 
   screen: view('Switch Review and Annotate', ['a'], () =>

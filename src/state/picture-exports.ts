@@ -130,7 +130,7 @@ export async function draftOf(
 }
 
 async function clipOf({ source }: OpenCase, { choices, look }: Draft, { signal, progressed }: Progress): Promise<File> {
-  const sound = choices.sound && source.kind === 'videos' ? source.files[0] : undefined;
+  const sound = choices.sound && source.kind === 'videos' ? source.files : undefined;
   const told = (share: number): void => {
     signal.throwIfAborted();
     progressed(share);

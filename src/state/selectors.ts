@@ -46,6 +46,9 @@ export function proposedOn(state: AppState, lane: string): readonly Run[] {
 
 export const hasPictures = ({ current }: AppState): boolean => current !== undefined && current.source.kind !== 'none';
 
+export const hasSound = ({ current }: AppState): boolean =>
+  [current?.soundStart, ...(current?.partSoundStarts ?? [])].some((start) => start !== undefined);
+
 export function sceneSourceOf(state: AppState): SceneSource {
   const { document } = state.history;
   const { labels, terms } = document;

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { nearestEdge, timeOf } from '../../case/frame-table';
 import { clockSeconds } from '../../formats/table';
 import type { PictureChoices } from '../../state/picture-exports';
-import { isBlind } from '../../state/selectors';
+import { hasSound, isBlind } from '../../state/selectors';
 import { type OpenCase, useApp } from '../../state/store';
 import { CommittedInput } from '../common/committed-input';
 import { clockTime } from '../common/format';
@@ -49,8 +49,9 @@ function Edge({
 }
 
 export function PictureOptions(props: Props): ReactElement {
-  const { current, choices, change } = props;
+  const { choices, change } = props;
   const hasMaps = useApp((state) => state.proposals !== undefined && !isBlind(state));
+  const audible = useApp(hasSound);
   const tick = (
     name: 'blur' | 'margins' | 'names' | 'heat' | 'sound',
     text: string,
@@ -84,7 +85,7 @@ export function PictureOptions(props: Props): ReactElement {
           <legend>Add</legend>
           {tick('names', 'Names and boxes')}
           {tick('heat', 'Heat maps', hasMaps)}
-          {choices.target === 'clip' && tick('sound', 'Sound', current.soundStart !== undefined)}
+          {choices.target === 'clip' && tick('sound', 'Sound', audible)}
         </fieldset>
       )}
     </>

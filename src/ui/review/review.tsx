@@ -8,6 +8,7 @@ import { PhasePanel } from '../phases/phase-panel';
 import { PrivacySection } from '../privacy/privacy-section';
 import { Timeline } from '../timeline/timeline';
 import { HeatControls } from './heat-controls';
+import { JoinedSound } from './joined-sound';
 import { ModelPicker } from './model-picker';
 import { Sound } from './sound';
 import { Stage } from './stage';
@@ -57,6 +58,7 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
       {soundStart !== undefined && source.kind === 'videos' && source.files[0] && (
         <Sound file={source.files[0]} start={soundStart} />
       )}
+      {current.partSoundStarts && <JoinedSound current={current} />}
     </main>
   );
 }
