@@ -1,7 +1,7 @@
 import { proxy, transfer } from 'comlink';
 import { Proposals, type SlotResult } from '../case/proposals';
 import { loadAnalyses, saveAnalysis } from '../storage/cases';
-import { BACKEND_CHOICES, type BackendChoice, type Compute } from '../tensor/compute';
+import { type BackendChoice, type Compute, choiceIn } from '../tensor/compute';
 import { mean } from '../tensor/metrics';
 import { report } from './notices';
 import { useApp, useLive } from './store';
@@ -76,8 +76,7 @@ export function setSweeping(sweeping: boolean): void {
   void analyser.setSweeping(sweeping);
 }
 
-export const backendChoice = (): BackendChoice =>
-  BACKEND_CHOICES.find((name) => name === new URLSearchParams(location.search).get('backend')) ?? 'auto';
+export const backendChoice = (): BackendChoice => choiceIn(location.search);
 
 export function startAnalysis(): void {
   analyser

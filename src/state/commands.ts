@@ -220,6 +220,12 @@ export const COMMANDS = {
   zoomOut: view('Zoom the timeline out', ['x'], () => zoomTimeline(0.5), HELD),
   zoomToFit: view('Show the whole case', ['0'], () => zoomTimeline(0)),
   palette: view('Find a command', ['ctrl+k'], show('palette'), { available: always }),
+  benchmark: view(
+    'Benchmark this computer',
+    [],
+    () => void window.open(`benchmark.html${location.search}`, '_blank', 'noopener'),
+    { available: always },
+  ),
   help: view('List the keys', ['?'], show('keys'), { available: always }),
 };
 
