@@ -128,7 +128,7 @@ async function inApp(
   await timed('Search the library', () =>
     page
       .getByRole('searchbox')
-      .fill('Case 4')
+      .fill('bile leak')
       .then(() => page.getByText('Long case').waitFor({ state: 'detached' })),
   );
   await timed('Back up the library', () => saved(() => page.getByText('Back up', { exact: true }).click()));

@@ -13,6 +13,13 @@ Object.defineProperty(globalThis, 'navigator', {
   value: { gpu: dawn.create(['enable-dawn-features=allow_unsafe_apis']), userAgent: 'Node' },
 });
 
+// Dawn's binding refuses shared memory, which ORT's heap is.
+const { writeBuffer } = GPUQueue.prototype;
+GPUQueue.prototype.writeBuffer = function (buffer, offset, data, ...rest): undefined {
+  const isShared = ArrayBuffer.isView(data) && data.buffer instanceof SharedArrayBuffer;
+  return writeBuffer.call(this, buffer, offset, isShared ? (data as Uint8Array).slice() : data, ...rest);
+};
+
 const { startWebGpu } = await import('../../src/tensor/webgpu/start');
 const { describeCompute } = await import('../../src/tensor/compute');
 const { failuresOf, KERNEL_CHECKS } = await import('../../src/testing/kernel-checks');
