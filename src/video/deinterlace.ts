@@ -1,4 +1,4 @@
-import { frameOf } from './picture';
+import { copied } from './copy';
 
 /** Replaces each plane's odd lines, the bottom field, with the mean of the lines above and below. */
 export function keepTopField(buffer: ArrayBuffer, layout: readonly PlaneLayout[], isDeep = false): void {
@@ -15,16 +15,6 @@ export function keepTopField(buffer: ArrayBuffer, layout: readonly PlaneLayout[]
 }
 
 /** One moment in place of two woven together. Closes `woven`. */
-export async function deinterlaced(woven: VideoFrame): Promise<VideoFrame> {
-  try {
-    const format = woven.format ?? 'RGBX';
-    const options = woven.format ? {} : { format };
-    const buffer = new ArrayBuffer(woven.allocationSize(options));
-    keepTopField(buffer, await woven.copyTo(buffer, options), /P1\d$/.test(format));
-    const { width, height } = woven.visibleRect as DOMRectReadOnly;
-    const colorSpace = woven.format ? woven.colorSpace.toJSON() : undefined;
-    return frameOf(buffer, { format, codedWidth: width, codedHeight: height, colorSpace });
-  } finally {
-    woven.close();
-  }
+export function deinterlaced(woven: VideoFrame): Promise<VideoFrame> {
+  return copied(woven, (buffer, layout, format) => keepTopField(buffer, layout, /P1\d$/.test(format)));
 }
