@@ -15,7 +15,7 @@ Object.defineProperty(globalThis, 'navigator', {
 
 // Dawn's binding refuses shared memory, which ORT's heap is.
 const { writeBuffer } = GPUQueue.prototype;
-GPUQueue.prototype.writeBuffer = function (buffer, offset, data, ...rest): undefined {
+GPUQueue.prototype.writeBuffer = function (buffer, offset, data: AllowSharedBufferSource, ...rest): undefined {
   const isShared = ArrayBuffer.isView(data) && data.buffer instanceof SharedArrayBuffer;
   return writeBuffer.call(this, buffer, offset, isShared ? (data as Uint8Array).slice() : data, ...rest);
 };
@@ -60,6 +60,8 @@ await table(
 
 const starter = await readModel(await openAsBlob(beside('starter.safetensors')));
 const ort: Runtime = await import(/* @vite-ignore */ beside('ort.webgpu.min.mjs'));
+// Its threads do not start under Node, and on WebGPU it has no use for them.
+ort.env.wasm.numThreads = 1;
 const passes = (['mobilenet-v3', 'inception-v1'] as const).flatMap((backbone) =>
   [1, software ? 4 : 8].map((batch): [string, () => Promise<Row>] => [
     `${backbone}, batch ${batch}`,

@@ -26,14 +26,17 @@ export interface CaseFile {
 const flags = z
   .string()
   .regex(/^[01]*$/)
-  .transform((text) => Uint8Array.from(text, Number));
+  .transform((text) => new TextEncoder().encode(text).map((digit) => digit & 1));
+
+// zod's own arrays take far longer, and these hold most of a case file.
+const numbers = z.custom<number[]>((list) => Array.isArray(list) && list.every(Number.isFinite), 'it must be a list of numbers');
 
 const schema = z
   .object({
     version: z.literal(VERSION, 'it comes from a newer Trocar'),
     title: z.string(),
     recording: recordingSchema,
-    times: z.array(z.number()).min(1),
+    times: numbers.refine((times) => times.length > 0, 'it has no frames'),
     document: documentSchema,
     analyses: z.array(
       z.object({
@@ -44,7 +47,7 @@ const schema = z
           z.object({
             name: z.string(),
             present: flags,
-            scores: z.array(z.number()).transform((scores) => Float32Array.from(scores)),
+            scores: numbers.transform((scores) => new Float32Array(scores)),
           }),
         ),
       }),
@@ -80,7 +83,7 @@ export function readCaseFile(json: object): CaseFile | undefined {
     recording,
     document,
     analyses,
-    table: { times: Float64Array.from(times), duration: recording.duration },
+    table: { times: new Float64Array(times), duration: recording.duration },
   };
 }
 
@@ -92,7 +95,7 @@ export function writeCaseFile({ title, recording, table, document, analyses }: C
     tools: tools.map(({ name, present, scores }) => ({
       name,
       present: present.join(''),
-      scores: Array.from(scores, (score) => Number(score.toFixed(4))),
+      scores: Array.from(scores, (score) => Math.round(score * 1e4) / 1e4),
     })),
   }));
   return `${JSON.stringify({ format: FORMAT, version: VERSION, title, recording, document, times: [...table.times], analyses: stored })}\n`;
