@@ -15,9 +15,15 @@ Object.defineProperty(globalThis, 'navigator', {
 
 // Dawn's binding refuses shared memory, which ORT's heap is.
 const { writeBuffer } = GPUQueue.prototype;
-GPUQueue.prototype.writeBuffer = function (buffer, offset, data: AllowSharedBufferSource, ...rest): undefined {
+GPUQueue.prototype.writeBuffer = function (buffer, offset, data, ...rest): undefined {
   const isShared = ArrayBuffer.isView(data) && data.buffer instanceof SharedArrayBuffer;
-  return writeBuffer.call(this, buffer, offset, isShared ? (data as Uint8Array).slice() : data, ...rest);
+  return writeBuffer.call(
+    this,
+    buffer,
+    offset,
+    isShared ? (data as Uint8Array).slice() : (data as BufferSource),
+    ...rest,
+  );
 };
 
 const { startWebGpu } = await import('../../src/tensor/webgpu/start');

@@ -29,7 +29,10 @@ const flags = z
   .transform((text) => new TextEncoder().encode(text).map((digit) => digit & 1));
 
 // zod's own arrays take far longer, and these hold most of a case file.
-const numbers = z.custom<number[]>((list) => Array.isArray(list) && list.every(Number.isFinite), 'it must be a list of numbers');
+const numbers = z.custom<number[]>(
+  (list) => Array.isArray(list) && list.every(Number.isFinite),
+  'it must be a list of numbers',
+);
 
 const schema = z
   .object({

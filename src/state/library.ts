@@ -1,4 +1,4 @@
-import { liveQuery } from 'dexie';
+import Dexie, { liveQuery } from 'dexie';
 import { tidyName } from '../case/vocabulary';
 import { writeCaseFile } from '../formats/case-file';
 import { storageFault } from '../storage/autosave';
@@ -29,9 +29,12 @@ export async function reopen(summary: CaseSummary, clicked = true): Promise<void
   if (useApp.getState().current?.id !== summary.id) useApp.setState({ dialog: { kind: 'find video', summary } });
 }
 
+let restoring: Promise<unknown> = Promise.resolve();
+
 /** Keeps the list current, from any tab, while a screen shows it. Returns how to stop. */
 export function watchLibrary(): () => void {
-  const subscription = liveQuery(listCases).subscribe({
+  // Listing every case again for each one that a backup brings would take longer than the restoring.
+  const subscription = liveQuery(() => Dexie.Promise.resolve(restoring).then(listCases)).subscribe({
     next: (library) => useApp.setState({ library }),
     error: (error) => report(`The library cannot be read. ${storageFault(error)}`),
   });
@@ -99,7 +102,9 @@ export function backUpLibrary(): Promise<void> {
 
 export function restoreLibrary(file: File): Promise<void> {
   return runJob('Restoring the library', async (progress) => {
-    const { added, present, models, faults } = await restore(file, progress);
+    const outcome = restore(file, progress);
+    restoring = outcome.catch(() => {});
+    const { added, present, models, faults } = await outcome;
     hint(`Cases restored: ${added}. Already in the library: ${present}.${models > 0 ? ` Models: ${models}.` : ''}`);
     if (faults.length > 0) throw new Error(faults.join(' '));
   });

@@ -25,14 +25,14 @@ export async function caseFileOf(id: string): Promise<CaseFile> {
   };
 }
 
-/** Gives the case's entry, and whether it is new. It never replaces a case: one that differs is added beside it. */
-export async function restoreCase({
-  title,
-  recording,
-  table,
-  document,
-  analyses,
-}: CaseFile): Promise<{ summary: CaseSummary; isNew: boolean }> {
+const titlesInUse = async (): Promise<Set<string>> => new Set((await listCases()).map(({ title }) => title));
+
+/** Gives the case's entry, and whether it is new. It never replaces a case: one that differs is added beside it.
+ * `titles` are the library's, which it keeps up to date. */
+export async function restoreCase(
+  { title, recording, table, document, analyses }: CaseFile,
+  titles?: Set<string>,
+): Promise<{ summary: CaseSummary; isNew: boolean }> {
   const siblings = await casesOfRecording(recording.fingerprint);
   for (const summary of siblings) {
     // Cases with no recording are all siblings, and most are told apart without reading them.
@@ -40,11 +40,12 @@ export async function restoreCase({
     const stored = await loadCase(summary.id).catch(() => undefined);
     if (stored && splicesBetween(stored.history.document, document).length === 0) return { summary, isNew: false };
   }
-  const isTaken = (await listCases()).some((each) => each.title === title);
+  const isTaken = (titles ?? (await titlesInUse())).has(title);
   const made = newCase(isTaken ? `${title} (restored)` : title, recording, table, document);
   // Dated before its siblings, so that opening the recording still leads to the case being worked on.
   made.summary.openedAt = Math.min(made.summary.openedAt, ...siblings.map(({ openedAt }) => openedAt - 1));
   await addCase(made, analyses);
+  titles?.add(made.summary.title);
   return { summary: made.summary, isNew: true };
 }
 
@@ -103,6 +104,7 @@ export async function restore(
     };
     return new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']);
   };
+  const titles = await titlesInUse();
   const outcome = { added: 0, present: 0, models: 0, faults: [] as string[] };
   for (const [index, wanted] of names.entries()) {
     signal.throwIfAborted();
@@ -124,7 +126,7 @@ export async function restore(
       } else {
         const { whole } = await readLabelFile(take(wanted), wanted);
         if (!whole) throw new Error(`${wanted} is not a case file.`);
-        outcome[(await restoreCase(whole)).isNew ? 'added' : 'present']++;
+        outcome[(await restoreCase(whole, titles)).isNew ? 'added' : 'present']++;
       }
     } catch (error) {
       outcome.faults.push(storageFault(error));

@@ -10,6 +10,16 @@ export interface Described<Description> {
   tensors: Map<string, StoredTensor>;
 }
 
+/** The weights' bits, added up as 32-bit integers. */
+function checksumOf(tensors: Described<unknown>['tensors']): string {
+  let sum = 0;
+  for (const { values } of tensors.values()) {
+    const words = new Int32Array(values.buffer, values.byteOffset, values.length);
+    for (let index = 0; index < words.length; index++) sum = (sum + (words[index] as number)) | 0;
+  }
+  return `${sum >>> 0}`;
+}
+
 export async function readDescribed<Description>(
   file: Blob,
   key: string,
@@ -27,15 +37,16 @@ export async function readDescribed<Description>(
     const [issue] = parsed.error.issues;
     throw new Error(`Its description is not usable: ${[issue?.message, ...(issue?.path ?? [])].join(', at ')}.`);
   }
-  for (const [name, { values }] of tensors) {
-    if (!Number.isFinite(values.reduce((sum, value) => sum + value, 0)))
-      throw new Error(`Its weight ${name} is damaged.`);
-  }
+  for (const [name, { values }] of tensors)
+    if (!values.every(Number.isFinite)) throw new Error(`Its weight ${name} is damaged.`);
+  // Files from other programs have none.
+  if (metadata.checksum && metadata.checksum !== checksumOf(tensors))
+    throw new Error('Its weights are damaged. Copy it again.');
   return { description: parsed.data, tensors };
 }
 
 export function writeDescribed({ description, tensors }: Described<unknown>, key: string): Blob {
-  return writeSafetensors({ tensors, metadata: { [key]: JSON.stringify(description) } });
+  return writeSafetensors({ tensors, metadata: { [key]: JSON.stringify(description), checksum: checksumOf(tensors) } });
 }
 
 /** False for a file that cannot be read at all, too. */
