@@ -7,7 +7,7 @@ import { openInApp } from './playback';
 import { median, printTable } from './report';
 
 const PASSES = 4;
-const STOPS = 12;
+const STOPS = 8;
 const OVER_4_GB = ['-fs', String(4.4e9)];
 const HD = ['-t', '4', '-s', '1920x1080', '-g', '25', '-b:v', '20M'];
 const H264 = [...HD, '-c:v', 'libx264', '-preset', 'veryfast'];

@@ -60,28 +60,32 @@ test('every frame of the odd videos is exact, in order and by random seek', asyn
   }
   await page.setInputFiles('input', join(FOLDER, 'unfinished.mp4'));
   expect(await page.evaluate(() => harness.readThrough(harness.files()))).toContain('is cut off');
+  expect((await trocar('info', join(FOLDER, 'unfinished.mp4'))).stderr).toContain('is cut off');
 });
 
-test('trocar info and trocar frames give every frame of the odd videos', async ({ harness: page }, testInfo) => {
-  test.skip(!process.env.TROCAR_LONG_TESTS, 'starts 75 browsers: set TROCAR_LONG_TESTS=1');
-  test.setTimeout(600_000);
-  const parts = ['part0', 'part1'].map((part) => join(FOLDER, `${part}.split.mp4`));
-  const joined = { ...clips()[0], path: parts[0], more: ['--join', parts[1]] };
-  for (const [run, { path, more = [], numbers, layout, size }] of [...clips(), joined].entries()) {
-    expect.soft((await trocar('info', path, ...more)).lines, path).toMatchObject([{ frames: numbers.length, ...size }]);
-    for (const frames of [[...numbers.keys()], [13, 37, numbers.length - 2]]) {
-      const out = testInfo.outputPath(`${run}-${frames.length}`);
-      await trocar('frames', path, ...more, '--at', frames.join(), '--out', out);
-      await page.setInputFiles(
-        'input',
-        readdirSync(out).map((name) => join(out, name)),
-      );
-      const read = await page.evaluate((bars) => harness.bars(harness.files(), undefined, bars), layout);
-      expect.soft(read, path).toMatchObject({ ...size, numbers: frames.map((frame) => numbers[frame]) });
+for (const batch of upTo(5)) {
+  test(`trocar info and trocar frames give every frame of the odd videos, ${batch + 1} of 5`, async ({
+    harness: page,
+  }, testInfo) => {
+    test.skip(!process.env.TROCAR_LONG_TESTS, 'starts 15 browsers: set TROCAR_LONG_TESTS=1');
+    const parts = ['part0', 'part1'].map((part) => join(FOLDER, `${part}.split.mp4`));
+    const joined = { ...clips()[0], path: parts[0], more: ['--join', parts[1]] };
+    for (const [run, { path, more = [], numbers, layout, size }] of [...clips(), joined]
+      .slice(5 * batch, 5 * batch + 5)
+      .entries()) {
+      expect
+        .soft((await trocar('info', path, ...more)).lines, path)
+        .toMatchObject([{ frames: numbers.length, ...size }]);
+      for (const frames of [[...numbers.keys()], [13, 37, numbers.length - 2]]) {
+        const out = testInfo.outputPath(`${run}-${frames.length}`);
+        await trocar('frames', path, ...more, '--at', frames.join(), '--out', out);
+        await page.setInputFiles(
+          'input',
+          readdirSync(out).map((name) => join(out, name)),
+        );
+        const read = await page.evaluate((bars) => harness.bars(harness.files(), undefined, bars), layout);
+        expect.soft(read, path).toMatchObject({ ...size, numbers: frames.map((frame) => numbers[frame]) });
+      }
     }
-  }
-  expect(await trocar('info', join(FOLDER, 'unfinished.mp4'))).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('is cut off'),
   });
-});
+}

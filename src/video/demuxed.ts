@@ -79,7 +79,7 @@ async function list(
     if (format === 'mpegts' && timestamp < earliest) throw new Astray('Its clock starts again.');
     latest = Math.max(latest, timestamp);
     bytes += byteLength;
-    tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
+    await tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
   }
   // After 10 MB of damage it stops looking for more, and takes that for the end.
   if (format === 'matroska' && ((await packets.getKeyPacket(Infinity))?.timestamp ?? latest) > latest)

@@ -15,29 +15,30 @@ export class Tally {
   private readonly began = performance.now();
   private reported = this.began;
   private nextPreview = 0;
-  private latestKey: PacketFacts | undefined;
 
   constructor(
     private readonly track: Track,
     private readonly opening: Opening,
   ) {}
 
-  add(packet: PacketFacts, share: number): void {
+  /** What it returns is the first picture being shown, which is worth holding the count for. */
+  add(packet: PacketFacts, share: number): Promise<void> | undefined {
     if (this.packets.push(packet) > MAX_FRAMES)
       throw new Refusal(`has more than ${MAX_FRAMES.toLocaleString('en')} frames. Split it first.`);
-    if (!packet.isKey) return;
-    this.latestKey = packet;
+    if (!packet.isKey) return undefined;
     const now = performance.now();
-    if (now - this.reported < REPORT_MS) return;
+    if (now - this.reported < REPORT_MS) return undefined;
     this.reported = now;
     this.opening.signal?.throwIfAborted();
     this.opening.progressed?.(Math.min(1, share));
     const left = (now - this.began) * (1 / share - 1);
-    if (this.opening.previewed && now >= this.nextPreview && left > PREVIEW_MS / 2) void this.preview();
+    if (!this.opening.previewed || now < this.nextPreview || left < PREVIEW_MS / 2) return undefined;
+    const isFirst = this.nextPreview === 0;
+    const shown = this.preview(isFirst ? this.packets.find(({ isKey }) => isKey) : packet);
+    return isFirst ? shown : undefined;
   }
 
-  private async preview(): Promise<void> {
-    const key = this.nextPreview === 0 ? this.packets.find(({ isKey }) => isKey) : this.latestKey;
+  private async preview(key?: PacketFacts): Promise<void> {
     const index = key && indexPackets([key], -Infinity);
     if (!index) return;
     this.nextPreview = Infinity;

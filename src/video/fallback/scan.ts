@@ -50,7 +50,7 @@ export async function scan(
     loss ||= log.some((line) => LOSS.test(line));
     for (const entry of entries) {
       const packet = list.add(entry);
-      if (packet) tally.add(packet, list.place / file.size);
+      if (packet) await tally.add(packet, list.place / file.size);
     }
   }
   if (isGuessed) list.settleGuesses();
