@@ -111,6 +111,13 @@ test('the command line marks damage, and goes on past it', async ({ browserName:
   expect(readdirSync(out)).toEqual(['000070.png']);
 });
 
+test('a labelled second that is damaged is not scored', async ({ browserName: _ }, testInfo) => {
+  writeFileSync(testInfo.outputPath('video01.m2ts'), overwritten('late-start.m2ts', 0.3, 0.45));
+  writeFileSync(testInfo.outputPath('video01-tool.txt'), 'Frame\tGrasper\tHook\n0\t1\t0\n25\t0\t1\n50\t1\t1\n');
+  const { lines } = await trocar('evaluate', testInfo.outputPath());
+  expect(lines[0].rows[0].frames).toBe(2);
+});
+
 test('a file that has gone, or a fallback decoder that does not load, is not taken for damage', async ({
   harness: page,
 }, testInfo) => {

@@ -32,7 +32,16 @@ const INSTALLED = 'node_modules/.package-lock.json';
 refresh(INSTALLED, ['package-lock.json'], 'npm ci --include=dev');
 refresh(
   'dist/cli/trocar.js',
-  [INSTALLED, 'src', 'public', 'models/starter.safetensors', 'index.html', 'headless.html', 'vite.config.ts'],
+  [
+    INSTALLED,
+    'src',
+    'scripts',
+    'public',
+    'models/starter.safetensors',
+    'index.html',
+    'headless.html',
+    'vite.config.ts',
+  ],
   'npm run build',
 );
 
