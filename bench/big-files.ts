@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync, statSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
-import { launchBrowser } from '../src/cli/browser';
 import { ffmpeg, hasFfmpeg } from './ffmpeg';
 import { openInApp } from './playback';
+import { inProfile, megabytesOf } from './profile';
 import { median, printTable } from './report';
 
 const PASSES = 4;
@@ -30,13 +29,6 @@ function make(path: string, video: string, [encoding, limit]: [string[], string[
   ffmpeg('-stream_loop', '-1', '-i', clip, '-c', 'copy', ...limit, path);
 }
 
-/** Resident in all of the browser's processes. */
-async function megabytes(browser: Browser): Promise<number> {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const sizes = execFileSync('ps', ['-o', 'rss=', '-p', processInfo.map(({ id }) => id).join()], { encoding: 'utf8' });
-  return Math.round(sizes.split('\n').reduce((sum, size) => sum + Number(size), 0) / 1024);
-}
-
 /** Drags the playhead from end to end, resting at each stop until its frame shows. Returns the waits. */
 async function scrub(page: Page, pass: number): Promise<number[]> {
   const { x = 0, y = 0, width = 0 } = (await page.getByRole('slider', { name: 'Timeline' }).boundingBox()) ?? {};
@@ -57,9 +49,12 @@ async function scrub(page: Page, pass: number): Promise<number[]> {
   return waits;
 }
 
-async function measure(appUrl: string, path: string): Promise<Record<string, string | number>> {
-  const browser = await launchBrowser();
-  const page = await browser.newPage();
+async function measure(
+  browser: Browser,
+  page: Page,
+  appUrl: string,
+  path: string,
+): Promise<Record<string, string | number>> {
   await openInApp(page, appUrl, [path]);
   const started = performance.now();
   const secondsUntil = async (selector: string): Promise<string> => {
@@ -72,9 +67,8 @@ async function measure(appUrl: string, path: string): Promise<Record<string, str
   const [waits, memory]: [number[], number[]] = [[], []];
   for (let pass = 0; pass < PASSES; pass++) {
     waits.push(...(await scrub(page, pass)));
-    memory.push(await megabytes(browser));
+    memory.push(await megabytesOf(browser));
   }
-  await browser.close();
   return {
     GB: (statSync(path).size / 1e9).toFixed(1),
     Frames: frames,
@@ -92,7 +86,10 @@ export async function bigFiles(appUrl: string, video: string, names = Object.key
   for (const [name, recipe] of Object.entries(FILES).filter(([each]) => names.includes(each))) {
     const path = `.cache/big-${name}`;
     if (!existsSync(path)) make(path, video, recipe);
-    rows.push({ File: name, ...(await measure(appUrl, path).finally(() => rmSync(path))) });
+    rows.push({
+      File: name,
+      ...(await inProfile((browser, page) => measure(browser, page, appUrl, path)).finally(() => rmSync(path))),
+    });
   }
   printTable('Big files', rows);
 }

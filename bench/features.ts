@@ -90,7 +90,9 @@ async function inApp(
   );
   await timed('Phases for the whole case', () => page.locator('[aria-label=Phases][aria-busy=false]').waitFor());
   await timed('Map of the phases (t-SNE)', () =>
-    page.keyboard.press('Shift+M').then(() => page.locator('svg polyline').waitFor({ state: 'attached' })),
+    page.keyboard
+      .press('Shift+M')
+      .then(() => page.locator('[aria-label="t-SNE map"] polyline').waitFor({ state: 'attached' })),
   );
   await page.keyboard.press('Escape');
   await page.keyboard.press('a');

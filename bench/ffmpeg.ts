@@ -3,7 +3,7 @@ import which from 'which';
 
 export function hasFfmpeg(purpose: string): boolean {
   const found = which.sync('ffmpeg', { nothrow: true }) !== null;
-  if (!found) console.log(`\nSkipping ${purpose}: ffmpeg is needed to make them.`);
+  if (!found) console.log(`\nSkipping ${purpose}: that needs ffmpeg.`);
   return found;
 }
 

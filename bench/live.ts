@@ -13,6 +13,7 @@ import { findBrowser } from '../src/cli/browser';
 import { APP_FOLDER } from '../src/cli/places';
 import { serve } from '../src/cli/server';
 import { readLabelFile } from '../src/formats/read';
+import { megabytesOf } from './profile';
 import { points, printTable } from './report';
 
 const RATE = 25;
@@ -25,13 +26,6 @@ const scratch = mkdtempSync(join(tmpdir(), 'trocar-live-'));
 const loop = join(scratch, 'loop.y4m');
 const making = ['-t', '4', '-r', `${RATE}`, '-s', values.size, '-pix_fmt', 'yuv420p', loop];
 execFileSync('ffmpeg', ['-v', 'error', '-i', at(positionals, 0), ...making]);
-
-/** Of all the browser's processes, leaving out files that are mapped. */
-async function megabytes(browser: Browser): Promise<number> {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const own = (id: number): number => Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))?.[1]);
-  return Math.round(processInfo.reduce((sum, { id }) => sum + own(id), 0) / 1000);
-}
 
 const { url, server } = await serve(APP_FOLDER);
 const context = await chromium.launchPersistentContext(join(scratch, 'profile'), {
@@ -54,7 +48,7 @@ try {
   const memory: number[] = [];
   while (memory.length < 4) {
     await page.waitForTimeout(250 * Number(values.seconds));
-    memory.push(await megabytes(context.browser() as Browser));
+    memory.push(await megabytesOf(context.browser() as Browser));
   }
   const written = await page.locator('[role=timer] .quiet').innerText();
   const devtools = await context.newCDPSession(page);

@@ -1,21 +1,10 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import type { Browser } from 'playwright-core';
+import { writeFile } from 'node:fs/promises';
 import { loopedVideo } from './long-case';
 import { openInApp } from './playback';
-import { inProfile } from './profile';
+import { inProfile, megabytesOf } from './profile';
 import { median, printTable } from './report';
 
 const PARTS = 6;
-
-/** Of all the browser's processes, with shared pages counted once. Linux only. */
-export async function megabytesOf(browser: Browser): Promise<number> {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo').finally(() => session.detach());
-  const reports = await Promise.all(
-    processInfo.map(({ id }) => readFile(`/proc/${id}/smaps_rollup`, 'utf8').catch(() => '')),
-  );
-  return reports.reduce((sum, report) => sum + Number(/^Pss:\s+(\d+)/m.exec(report)?.[1] ?? 0) / 1000, 0);
-}
 
 /** While the app analyses a whole long case, with a seek now and then. */
 export async function memory(appUrl: string, clip: string, hours: number): Promise<void> {

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
@@ -14,4 +14,14 @@ export async function inProfile<Result>(job: (browser: Browser, page: Page) => P
     await context.close();
     await rm(profile, { recursive: true });
   }
+}
+
+/** Of all the browser's processes, with shared pages counted once. Linux only. */
+export async function megabytesOf(browser: Browser): Promise<number> {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo').finally(() => session.detach());
+  const reports = await Promise.all(
+    processInfo.map(({ id }) => readFile(`/proc/${id}/smaps_rollup`, 'utf8').catch(() => '')),
+  );
+  return Math.round(reports.reduce((sum, report) => sum + Number(/^Pss:\s+(\d+)/m.exec(report)?.[1] ?? 0), 0) / 1000);
 }

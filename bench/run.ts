@@ -7,6 +7,8 @@ import { parseArgs } from 'node:util';
 import { APP_FOLDER, DATA_FOLDER } from '../src/cli/places';
 import { serve } from '../src/cli/server';
 import { analyzeSpeed } from './analyze';
+import { bigFiles } from './big-files';
+import { encodings } from './encodings';
 import { features } from './features';
 import { memory } from './memory';
 import { phaseSpeed } from './phases/speed';
@@ -50,6 +52,8 @@ const PARTS = {
   loading: () => loading(app.url, video),
   memory: () => memory(app.url, video, hours),
   features: () => features(app.url),
+  'big-files': () => bigFiles(app.url, video),
+  encodings: () => encodings([video]),
   timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
   training: () => training(app.url, video),
   phases: () => phaseSpeed(app.url),

@@ -20,11 +20,14 @@ const timeToFrame = (page: Page, input: 'keydown' | 'pointerdown'): Promise<() =
     .evaluateHandle((picture: HTMLElement, kind) => {
       const before = picture.dataset.frame;
       const taken = new Promise<number>((resolve) => {
-        const began = ({ timeStamp }: Event): void =>
-          new MutationObserver(
-            () => picture.dataset.frame !== before && resolve(performance.now() - timeStamp),
-          ).observe(picture, { attributes: true });
-        addEventListener(kind, began, { capture: true, once: true });
+        addEventListener(
+          kind,
+          ({ timeStamp }) =>
+            new MutationObserver(
+              () => picture.dataset.frame !== before && resolve(performance.now() - timeStamp),
+            ).observe(picture, { attributes: true }),
+          { capture: true, once: true },
+        );
       });
       return { taken };
     }, input)
@@ -50,7 +53,7 @@ export async function seeking(appUrl: string, video: string): Promise<void> {
   await openInApp(app, appUrl, [video]);
   await app.getByText('Whole case analysed').waitFor({ timeout: 600_000 });
   await plain.setContent(
-    '<input type="file" oninput="this.nextSibling.src = URL.createObjectURL(this.files[0])"><video></video>',
+    '<input type="file" oninput="this.nextSibling.src = window.URL.createObjectURL(this.files[0])"><video></video>',
   );
   await plain.setInputFiles('input', video);
   await plain.waitForFunction(() => document.querySelector('video')?.readyState === 4);

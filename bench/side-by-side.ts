@@ -57,7 +57,7 @@ export async function forwardPass(backend: Backend, only: RegExp): Promise<void>
   const { on, software } = await onWhat(backend);
   const rows: Row[] = [];
   for (const backbone of ['mobilenet-v3', 'inception-v1'] as const) {
-    for (const batch of [1, software ? 4 : 8].filter((size) => only.test(`${backbone} ${size}`))) {
+    for (const batch of [1, software ? 2 : 8].filter((size) => only.test(`${backbone} ${size}`))) {
       const row = await inBenchPage(backend, (page) =>
         page.evaluate((job) => window.bench.forward(job), { backbone, batch }),
       );

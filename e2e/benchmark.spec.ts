@@ -1,7 +1,10 @@
 import { expect } from '@playwright/test';
 import { test } from './support';
 
-test('the Benchmark page opens from the app, can be cancelled, and gives a result to copy', async ({ app, context }) => {
+test('the Benchmark page opens from the app, can be cancelled, and gives a result to copy', async ({
+  app,
+  context,
+}) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await app.getByRole('button', { name: 'Open a recording' }).waitFor();
   await app.keyboard.press('Control+k');
@@ -19,4 +22,3 @@ test('the Benchmark page opens from the app, can be cancelled, and gives a resul
   expect(text).toMatch(/\| Trocar \| Stock tfjs \| Verdict \|\n.*\n\| [\d.]+ \(/);
   expect(text).toMatch(/\| Frames a second \|\n.*\n\| [\d.]+ \(.*\| \d+ \|/);
 });
-

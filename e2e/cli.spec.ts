@@ -168,6 +168,6 @@ test('convert joins label files, uses a video for exact times, and writes labell
   expect(await run('--to', 'images', '--out', out, '--checked')).toMatchObject({ status: 0 });
   expect(await readdir(out)).toEqual(['000000.jpg', '000025.jpg', '000037.jpg', 'labels.csv']);
   const { lines, stderr } = await trocar('convert', tools, '--to', 'trocar');
-  expect([lines[0].times.length, stderr]).toEqual([39, expect.stringContaining('25 fps')]);
+  expect([lines[0].times.frames, stderr]).toEqual([39, expect.stringContaining('25 fps')]);
   expect(await trocar('convert', fixture('plain.mp4'), '--to', 'csv')).toMatchObject({ status: 1, lines: [] });
 });

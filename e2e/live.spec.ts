@@ -50,7 +50,7 @@ async function caseOn(page) {
   await settledOn(page, 0);
   const file = JSON.parse((await exported(page, 0)).buffer);
   await press(page, 'End');
-  await settledOn(page, file.times.length - 1);
+  await settledOn(page, (file.times.frames ?? file.times.length) - 1);
   return file;
 }
 

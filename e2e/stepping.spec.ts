@@ -14,7 +14,9 @@ test('steps back show the very pictures that steps forward do', async ({ app }) 
       .evaluate((canvas) => {
         const pen = new OffscreenCanvas(8, 8).getContext('2d');
         pen.drawImage(canvas, 0, 0, 8, 8);
-        return pen.getImageData(0, 1, 8, 1).data.reduce((sum, level, byte) => sum + (byte % 4 === 1 && level > 128 ? 1 << (byte >> 2) : 0), 0);
+        return pen
+          .getImageData(0, 1, 8, 1)
+          .data.reduce((sum, level, byte) => sum + (byte % 4 === 1 && level > 128 ? 1 << (byte >> 2) : 0), 0);
       });
   // Long enough for the frames behind to be decoded.
   await app.waitForTimeout(600);

@@ -69,7 +69,7 @@ const ort: Runtime = await import(/* @vite-ignore */ beside('ort.webgpu.min.mjs'
 // Its threads do not start under Node, and on WebGPU it has no use for them.
 ort.env.wasm.numThreads = 1;
 const passes = (['mobilenet-v3', 'inception-v1'] as const).flatMap((backbone) =>
-  [1, software ? 4 : 8].map((batch): [string, () => Promise<Row>] => [
+  [1, software ? 2 : 8].map((batch): [string, () => Promise<Row>] => [
     `${backbone}, batch ${batch}`,
     () => forwardOnWebGpu(ort, modelWith(starter, backbone), batch, software),
   ]),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type CaseDocument, laneOf, lanesOf } from '../case/document';
-import type { FrameTable } from '../case/frame-table';
+import { type FrameTable, MAX_FRAMES } from '../case/frame-table';
 import { ABSENT, runsOf, UNSURE_LANE } from '../case/lanes';
 import type { Analysis } from '../case/proposals';
 import { graphOf } from '../case/scene-graph';
@@ -34,12 +34,31 @@ const numbers = z.custom<number[]>(
   'it must be a list of numbers',
 );
 
+// Every usual rate has a whole number of these in a frame.
+const TICKS = 120_000;
+const timeAt = (frame: number, ticks: number): number => (frame * ticks) / TICKS;
+
+/** Two numbers where they give back every time exactly, which they do for most recordings. */
+function storedTimes({ times }: FrameTable): number[] | { frames: number; ticks: number } {
+  const ticks = Math.round((times[1] ?? 0) * TICKS);
+  return times.every((time, frame) => time === timeAt(frame, ticks)) ? { frames: times.length, ticks } : [...times];
+}
+
+const frameTimes = z
+  .union([numbers, z.object({ frames: z.int().nonnegative().max(MAX_FRAMES), ticks: z.int().nonnegative() })])
+  .transform((given) =>
+    Array.isArray(given)
+      ? new Float64Array(given)
+      : new Float64Array(given.frames).map((_, frame) => timeAt(frame, given.ticks)),
+  )
+  .refine(({ length }) => length > 0, 'it has no frames');
+
 const schema = z
   .object({
     version: z.literal(VERSION, 'it comes from a newer Trocar'),
     title: z.string(),
     recording: recordingSchema,
-    times: numbers.refine((times) => times.length > 0, 'it has no frames'),
+    times: frameTimes,
     document: documentSchema,
     analyses: z.array(
       z.object({
@@ -86,7 +105,7 @@ export function readCaseFile(json: object): CaseFile | undefined {
     recording,
     document,
     analyses,
-    table: { times: new Float64Array(times), duration: recording.duration },
+    table: { times, duration: recording.duration },
   };
 }
 
@@ -101,7 +120,7 @@ export function writeCaseFile({ title, recording, table, document, analyses }: C
       scores: Array.from(scores, (score) => Math.round(score * 1e4) / 1e4),
     })),
   }));
-  return `${JSON.stringify({ format: FORMAT, version: VERSION, title, recording, document, times: [...table.times], analyses: stored })}\n`;
+  return `${JSON.stringify({ format: FORMAT, version: VERSION, title, recording, document, times: storedTimes(table), analyses: stored })}\n`;
 }
 
 /** Each of a case's label sets, to import into another case. */
