@@ -99,6 +99,12 @@ export async function trainingStep(name: keyof typeof TRAININGS, model: ModelFil
   // On a software adapter that would take many minutes, so each kernel runs in its first way.
   if (!software) await tune();
   const isQuick = !software && !name.includes('end to end');
-  const rules = { rounds: software ? 3 : isQuick ? 15 : 5, warmUps: software ? 0 : isQuick ? 10 : 2, tolerance: 0.01 };
-  return standings(await race({ Trocar: ours, 'Stock tfjs': plainly }, rules));
+  const rules = { rounds: software ? 3 : isQuick ? 9 : 5, warmUps: software ? 0 : isQuick ? 3 : 2, tolerance: 0.02 };
+  // Training does not rest between steps, so quick ones are timed several at a time.
+  const each = isQuick ? 5 : 1;
+  const several = (step: Contender) => async (): Promise<ArrayLike<number>> => {
+    for (let count = 1; count < each; count++) await step();
+    return step();
+  };
+  return standings(await race({ Trocar: several(ours), 'Stock tfjs': several(plainly) }, { ...rules, each }));
 }

@@ -53,7 +53,7 @@ export async function training(appUrl: string, clip: string): Promise<void> {
   for (const method of ['Quick', 'Full']) {
     await page.getByRole('radio', { name: new RegExp(`^${method}`) }).check();
     await press(page, 'Start training');
-    await page.getByRole('region', { name: 'Training' }).waitFor();
+    await page.getByRole('region', { name: 'Training', exact: true }).waitFor();
     const reached = (step: number): Promise<number> =>
       page
         .waitForFunction(

@@ -87,10 +87,11 @@ const api = {
     return phases.facts;
   },
 
-  /** Nothing, if the model knows none of its objects. */
-  async outline(operation: Pick<Operation, 'words' | 'scenes'>): Promise<Outline | undefined> {
-    if (!knowsAny(operation.words)) return undefined;
-    await phases.worker.set(operation);
+  /** Nothing, if the model knows none of its objects. It comes as JSON, since Playwright passes many objects slowly. */
+  async outline(json: string): Promise<Outline | undefined> {
+    const { words, scenes }: Pick<Operation, 'words' | 'scenes'> = JSON.parse(json);
+    if (!knowsAny(words)) return undefined;
+    await phases.worker.set({ words, scenes: scenes.map((scene) => scene ?? undefined) });
     return phases.worker.outline();
   },
 

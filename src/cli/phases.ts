@@ -39,7 +39,7 @@ export async function phases(
   if (!scenes.some(Boolean)) throw new Error(`${paths.join(', ')} has no tools or scene graphs to tell phases from.`);
   const { names, outline } = await withModel(model, [], async (headless, ownModel) => ({
     names: (await headless.call('startPhases', { ownModel })).phases.map(({ name }) => name),
-    outline: await headless.call('outline', { words, scenes }),
+    outline: await headless.call('outline', JSON.stringify({ words, scenes })),
   }));
   if (!outline)
     throw new Error(

@@ -33,9 +33,7 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 
 /** Text for XML or WebVTT. Characters that XML cannot hold at all become spaces. */
 export function escapeMarkup(text: string | number): string {
-  // Nearly all of a long file is numbers and plain names.
-  if (typeof text === 'number' || /^[\w .]*$/.test(text)) return `${text}`;
-  return text
+  return String(text)
     .replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '')
     .replace(/(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, ' ');
 }
@@ -46,8 +44,9 @@ export function element(
   attributes: Record<string, string | number>,
   content: string | number | string[] = [],
 ): string {
-  let opening = name;
-  for (const key in attributes) opening += ` ${key}="${escapeMarkup(attributes[key] as string | number)}"`;
+  const opening = [name, ...Object.entries(attributes).map(([key, value]) => `${key}="${escapeMarkup(value)}"`)].join(
+    ' ',
+  );
   if (!Array.isArray(content)) return `<${opening}>${escapeMarkup(content)}</${name}>`;
   return content.length > 0 ? `<${opening}>\n${content.join('\n')}\n</${name}>` : `<${opening}/>`;
 }

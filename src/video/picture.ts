@@ -50,7 +50,7 @@ export function missingPicture(damage: Interval): Picture {
 /** Fills the whole canvas, or a place on it, with the picture as it is meant to be seen. */
 export function drawPicture(
   pen: OffscreenCanvasRenderingContext2D,
-  { pixels, orientation }: Picture,
+  { pixels, orientation }: { pixels: CanvasImageSource; orientation: Orientation },
   { x, y, width, height } = { x: 0, y: 0, width: pen.canvas.width, height: pen.canvas.height },
 ): void {
   const { transpose, mirrorX, mirrorY } = orientation;
