@@ -60,6 +60,9 @@ export function standings(times: Record<string, number[]>): Row {
     ...Object.fromEntries(
       Object.entries(times).map(([name, each]) => [name, spread(each, median(each) < 100 ? 1 : 0)]),
     ),
-    Verdict: ratio >= 1 ? `${ratio.toFixed(1)}× ${best.name}` : `**${best.name} is ${(1 / ratio).toFixed(1)}× faster**`,
+    Verdict:
+      ratio >= 1
+        ? `${ratio.toFixed(1)}× as fast as ${best.name}`
+        : `**${best.name} is ${(1 / ratio).toFixed(1)}× faster**`,
   };
 }

@@ -28,8 +28,8 @@ function BenchmarkPage(): ReactElement {
     <main className="benchmark">
       <h1>How fast is Trocar on this computer?</h1>
       <p className="quiet">
-        This times the starter model on drawn pictures, beside TensorFlow.js as it comes. It takes under a minute on
-        most computers. Close Trocar's other tabs first. Nothing is sent anywhere.
+        This times the starter model on drawn pictures, beside TensorFlow.js as it comes. Close Trocar's other tabs
+        first. Nothing is sent anywhere.
       </p>
       {problem && <p role="alert">{problem}</p>}
       {running && (
