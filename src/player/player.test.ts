@@ -19,6 +19,7 @@ beforeEach(() => {
   );
 });
 afterEach(() => vi.useRealTimers());
+vi.mock('../video/copy', () => ({ copied: async (pixels) => pixels }));
 
 /** A player on a simulated clock, whose decoder and model take the given milliseconds for a frame. */
 async function simulate({ decoding = 2, analysing = 10, damage }) {
@@ -35,7 +36,7 @@ async function simulate({ decoding = 2, analysing = 10, damage }) {
   };
   const views = [];
   const player = new Player(
-    { table: steadyTable(10_000, 25), reader: () => reader, close() {} },
+    { table: steadyTable(10_000, 25), width: 854, height: 480, reader: () => reader, close() {} },
     { viewed: (view) => views.push(view), failed: expect.unreachable },
   );
   const analysed = new Set();

@@ -44,7 +44,7 @@ export class Trail {
         let last = this.end - 1;
         while (this.pictures.has(last)) last--;
         // Every refill decodes from a key frame, so it waits until a third of the frames are used up.
-        if (last < 0 || this.end - 1 - last > (2 * this.length) / 3) break;
+        if (!this.wants(last) || this.end - 1 - last > (2 * this.length) / 3) break;
         this.reader ??= this.recording.reader();
         // A key frame's worth at a time, so that the nearest come first.
         const first = Math.max(0, this.end - this.length, this.reader.entryPoint(last));
