@@ -9,7 +9,6 @@ const MOST_BYTES = 100e6;
 export class Trail {
   private readonly pictures = new Map<number, Picture>();
   private readonly length: number;
-  private reader: FrameReader | undefined;
   /** The frame that it leads up to. */
   private end: number | undefined;
   private filling = false;
@@ -39,17 +38,18 @@ export class Trail {
 
   private async fill(): Promise<void> {
     this.filling = true;
+    let reader: FrameReader | undefined;
     try {
       while (this.end !== undefined) {
         let last = this.end - 1;
         while (this.pictures.has(last)) last--;
         // Every refill decodes from a key frame, so it waits until a third of the frames are used up.
         if (!this.wants(last) || this.end - 1 - last > (2 * this.length) / 3) break;
-        this.reader ??= this.recording.reader();
+        reader ??= this.recording.reader();
         // A key frame's worth at a time, so that the nearest come first.
-        const first = Math.max(0, this.end - this.length, this.reader.entryPoint(last));
+        const first = Math.max(0, this.end - this.length, reader.entryPoint(last));
         for (let frame = first; frame <= last && this.wants(last); frame++) {
-          const picture = await this.reader.read(frame);
+          const picture = await reader.read(frame);
           const pixels = await copied(picture.pixels);
           if (this.wants(frame) && !this.pictures.has(frame)) this.pictures.set(frame, { ...picture, pixels });
           else pixels.close();
@@ -59,8 +59,7 @@ export class Trail {
       // A step back then decodes for itself, and tells of what is wrong.
     } finally {
       this.filling = false;
-      this.reader?.close();
-      this.reader = undefined;
+      reader?.close();
     }
   }
 }

@@ -1,7 +1,6 @@
 /** What is fast on one adapter is slow on another, so each size of each kernel runs in the way that was timed fastest here. */
 import * as tf from '@tensorflow/tfjs';
-import type { Inputs, Outputs } from '../kernel-set';
-import { adopted } from '../kernel-set';
+import { adopted, type Inputs, type Outputs } from '../kernel-set';
 import { own } from '../owned';
 import { commands, compileAhead, type Dispatch, dispatch, record, submit } from './commands';
 import { gpu } from './program';
@@ -34,9 +33,9 @@ export const tuningRevision = (): number => changes;
 /** Which way each size of each kernel is run. */
 export const tunedChoices = (): Readonly<Record<string, string>> => choices;
 
-/** Takes up the choices that were made on this adapter before. `store` is missing outside a browser. */
-export async function startTuning(adapter: string, software: boolean, store = globalThis.caches): Promise<void> {
-  const cache = await store?.open('trocar-kernels').catch(() => undefined);
+/** Takes up the choices that were made on this adapter before. Outside a browser there is no cache. */
+export async function startTuning(adapter: string, software: boolean): Promise<void> {
+  const cache = await globalThis.caches?.open('trocar-kernels').catch(() => undefined);
   const address = `${globalThis.location?.origin}/kernels-1/${encodeURIComponent(adapter)}`;
   choices = (await (await cache?.match(address))?.json()) ?? {};
   // They only save time, so a full disk may lose them.
