@@ -25,9 +25,11 @@ import { nextFlag } from './phases';
 import { showPictureExport } from './picture-exports';
 import { move, RATES, setRate, zoomTimeline } from './playback';
 import { travel } from './saving';
-import { fitsPhases, hasPictures, hasSound, isBlind, labelsOf, showsPhases } from './selectors';
+import { showCover, showScreen } from './screens';
+import { fitsPhases, hasPictures, hasSound, inCase, isBlind, labelsOf, showsPhases } from './selectors';
 import { SOURCE_COMMANDS } from './source-commands';
 import { type AppState, useApp } from './store';
+import { TEACH_COMMANDS } from './teach/commands';
 import { type TrainingState, useTraining } from './training-store';
 import { player } from './workers';
 
@@ -45,7 +47,6 @@ export interface Command {
 }
 
 const always = (): boolean => true;
-const inCase = ({ current, onTrain }: AppState): boolean => current !== undefined && !onTrain;
 const annotating = (state: AppState): boolean => inCase(state) && state.screen === 'annotate';
 const editable = (state: AppState): boolean => inCase(state) && !state.readOnly;
 const editing = (state: AppState): boolean => annotating(state) && editable(state);
@@ -85,11 +86,6 @@ function shiftRate(by: number): void {
   if (rate) setRate(rate);
 }
 
-export function showScreen(screen: AppState['screen']): void {
-  finishStarted();
-  useApp.setState({ screen, onTrain: false, selection: undefined });
-}
-
 function deselect(): void {
   useApp.setState({ selection: undefined, part: undefined, doubt: undefined, problem: undefined });
   usePhases.setState({ unnamed: undefined });
@@ -102,9 +98,7 @@ export function typeInGraph(): void {
 }
 
 function showTrain(): void {
-  finishStarted();
-  if (useApp.getState().playing) void player.togglePlaying();
-  useApp.setState({ onTrain: true });
+  showCover('train');
   if (useApp.getState().current?.source.kind === 'none') chooseTarget('phases');
 }
 
@@ -127,7 +121,10 @@ export function chooseTarget(target: TrainingState['target']): void {
 export const COMMANDS = {
   open: ofCase('Open a recording', ['ctrl+o'], () => pickFiles(), { available: always }),
   ...SOURCE_COMMANDS,
-  library: ofCase('Go to the library', [], closeCase, { available: (state) => inCase(state) || state.onTrain }),
+  ...TEACH_COMMANDS,
+  library: ofCase('Go to the library', [], closeCase, {
+    available: (state) => inCase(state) || state.cover !== undefined,
+  }),
   train: ofCase('Train a model', [], showTrain, { available: always }),
   trainPhases: ofCase('Train a model of phases', [], showPhaseTraining, { available: always }),
   import: ofCase('Import labels', ['ctrl+i'], () => pickFiles(LABEL_ENDINGS), {

@@ -35,8 +35,8 @@ async function screen(index: number): Promise<void> {
   void keepBlock(current.recording.fingerprint, screening, index, block);
 }
 
-const isBusy = ({ playing, onTrain, job, dialog }: AppState): boolean =>
-  playing || onTrain || job !== undefined || ['pictures', 'masks', 'live'].includes(dialog?.kind ?? '');
+const isBusy = ({ playing, cover, job, dialog }: AppState): boolean =>
+  playing || cover !== undefined || job !== undefined || ['pictures', 'masks', 'live'].includes(dialog?.kind ?? '');
 
 async function screenAll(signal: AbortSignal): Promise<void> {
   await Promise.all([recalled, sleep(START_MS)]);

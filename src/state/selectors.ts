@@ -132,3 +132,6 @@ export function modelLabels(tools: readonly string[], labels: readonly Label[]):
 export function showsTool(state: AppState, tool: Label): boolean {
   return state.heatShown && !isBlind(state) && (state.solo === undefined || state.solo === tool.id);
 }
+
+/** The open case is on the screen. */
+export const inCase = ({ current, cover }: AppState): boolean => current !== undefined && !cover;

@@ -65,8 +65,8 @@ export interface AppState {
   library?: CaseSummary[];
   current?: OpenCase;
   screen: 'review' | 'annotate';
-  /** The Train screen covers the case's, or the start screen. */
-  onTrain: boolean;
+  /** A screen that covers the case's, or the start screen. */
+  cover?: 'teach' | 'train';
   dialog?: Dialog;
   /** A long job, which can be cancelled. */
   job?: { text: string; share?: number; secondsLeft?: number; cancel(): void };
@@ -121,7 +121,7 @@ export const MODEL = '#model';
 
 /** What starts afresh with each case. */
 export const FRESH_CASE = {
-  onTrain: false,
+  cover: undefined,
   dialog: undefined,
   proposals: undefined,
   workflow: undefined,

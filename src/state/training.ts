@@ -138,7 +138,7 @@ async function run(job: TrainingJob, isNew: boolean): Promise<void> {
     }).finally(() => running?.stop());
     if (!finish) return await forgetJob();
     useTraining.setState({ outcome: await finish() });
-    if (!useApp.getState().onTrain) hint('Training has finished. Its results are on the Train screen.');
+    if (useApp.getState().cover !== 'train') hint('Training has finished. Its results are on the Train screen.');
   } catch (error) {
     // What was learned before a recording went missing, or the GPU was lost, is worth resuming.
     const isResumable =

@@ -1,6 +1,7 @@
 import { FolderOpen, Keyboard } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { COMMANDS, showScreen } from '../../state/commands';
+import { COMMANDS } from '../../state/commands';
+import { showScreen } from '../../state/screens';
 import { type AppState, type LiveState, useApp } from '../../state/store';
 import { useTraining } from '../../state/training-store';
 import { describeCompute } from '../../tensor/compute';
@@ -24,7 +25,7 @@ const SCREENS = { review: 'Review', annotate: 'Annotate' } as const;
 
 export function Header(): ReactElement {
   const title = useApp((state) => state.current?.title);
-  const screen = useApp((state) => (state.onTrain ? 'train' : state.current && state.screen));
+  const screen = useApp((state) => state.cover ?? (state.current && state.screen));
   const training = useTraining(
     ({ run }) => run && (run.paused ? ' · paused' : ` · ${percent(run.done / (run.total || 1))}`),
   );
@@ -55,6 +56,9 @@ export function Header(): ReactElement {
             </button>
           ))
         )}
+        <button type="button" aria-pressed={screen === 'teach'} onClick={COMMANDS.teach.run}>
+          Teach
+        </button>
         <button type="button" aria-pressed={screen === 'train'} onClick={COMMANDS.train.run}>
           Train{training}
         </button>

@@ -17,7 +17,7 @@ function Items({ menu }: { menu: string }): ReactElement[] {
 }
 
 export function Menus(): ReactElement {
-  const screen = useApp((state) => state.current && !state.onTrain && state.screen);
+  const screen = useApp((state) => state.current && !state.cover && state.screen);
   const shown = MENUS.filter(
     (menu) => screen === 'annotate' || menu === 'Case' || (screen && (menu === 'Play' || menu === 'View')),
   );
