@@ -7,7 +7,6 @@ import { revertGraph } from './drawing';
 import {
   createHere,
   eraseRange,
-  finishStarted,
   mergeNext,
   nudge,
   paintPhase,

@@ -10,13 +10,13 @@ import { forgetJob, startJob, storedCheckpoint, storedJob } from '../storage/tra
 import { startTrainingWorker } from '../workers/start';
 import type { Report } from '../workers/training.worker';
 import { backendChoice } from './analysis';
-import { showScreen } from './commands';
 import { download } from './exporting';
 import { reopen } from './library';
 import { modelFor, type StoredModel } from './models';
 import { hint, report } from './notices';
 import { chosenOperations } from './phase-training';
 import { seekToFrame } from './playback';
+import { showScreen } from './screens';
 import { useApp } from './store';
 import { chosenCases, reachRecordings } from './training-data';
 import {

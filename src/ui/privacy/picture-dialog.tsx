@@ -4,7 +4,6 @@ import { timeOf } from '../../case/frame-table';
 import { itemAt } from '../../case/intervals';
 import { OUTSIDE_LANE } from '../../case/lanes';
 import { ALL_SAFEGUARDS } from '../../privacy/concealment';
-import { showScreen } from '../../state/commands';
 import { selectAt } from '../../state/editing';
 import {
   type Draft,
@@ -15,6 +14,7 @@ import {
   writeConfirmed,
 } from '../../state/picture-exports';
 import { seekToFrame } from '../../state/playback';
+import { showScreen } from '../../state/screens';
 import { type OpenCase, type PictureTarget, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
 import { clockTime, roughDuration } from '../common/format';
