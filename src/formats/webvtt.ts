@@ -29,16 +29,26 @@ export const readWebVtt: Reader<string> = (text) => {
   return [{ unit: 'seconds', spans, labels: labelsNamedIn(spans).map((label) => ({ ...label, kind: 'phase' })) }];
 };
 
-export const writeWebVtt: Writer = (sheet) => {
-  const stamp = (frame: number): string => {
-    const milliseconds = Math.round(1000 * timeOf(sheet.table, frame));
-    return (
-      String(Math.floor(milliseconds / 3_600_000)).padStart(2, '0') + new Date(milliseconds).toISOString().slice(13, 23)
-    );
-  };
-  const cues = flatten(tracksOf(sheet).filter(({ kind }) => kind === 'phase')).map(
+function stamp(seconds: number): string {
+  const milliseconds = Math.round(1000 * seconds);
+  const hours = String(Math.floor(milliseconds / 3_600_000)).padStart(2, '0');
+  return hours + new Date(milliseconds).toISOString().slice(13, 23);
+}
+
+/** Times are in seconds. */
+export function webVttOf(cues: readonly { name: string; from: number; to: number }[]): string {
+  const blocks = cues.map(
     // WebVTT's older readers know no &quot;.
-    ({ name, start, end }) => `${stamp(start)} --> ${stamp(end)}\n${escapeMarkup(name).replaceAll('&quot;', '"')}\n`,
+    ({ name, from, to }) => `${stamp(from)} --> ${stamp(to)}\n${escapeMarkup(name).replaceAll('&quot;', '"')}\n`,
   );
-  return ['WEBVTT\n', ...cues].join('\n');
-};
+  return ['WEBVTT\n', ...blocks].join('\n');
+}
+
+export const writeWebVtt: Writer = (sheet) =>
+  webVttOf(
+    flatten(tracksOf(sheet).filter(({ kind }) => kind === 'phase')).map(({ name, start, end }) => ({
+      name,
+      from: timeOf(sheet.table, start),
+      to: timeOf(sheet.table, end),
+    })),
+  );
