@@ -30,7 +30,7 @@ export async function readLabels(path: string): Promise<LabelFile> {
   return readLabelFile(new Blob([await readFile(path)]), path);
 }
 
-function describeVideo(path: string): Promise<ConvertOptions['video']> {
+export function describeVideo(path: string): Promise<ConvertOptions['video']> {
   return Headless.use([], async (headless) => {
     await headless.choose([path]);
     const { table, width, height } = await headless.call('describe');

@@ -18,7 +18,7 @@ import { note, showProgress } from './output';
 import { checkWritable, entriesIn, print, tell } from './train';
 
 /** Runs `job` with a phase model's file chosen, unless it is the starter. */
-function withModel<Result>(
+export function withModel<Result>(
   model: string,
   flags: string[],
   job: (headless: Headless, ownModel: boolean) => Promise<Result>,
