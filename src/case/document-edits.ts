@@ -1,4 +1,4 @@
-/** Changes to a case's vocabulary, label sets, notes and masks. */
+/** Changes to a case's vocabulary, label sets, notes, masks and safety view. */
 import {
   type CaseDocument,
   type LabelSet,
@@ -7,6 +7,7 @@ import {
   type Mask,
   type Note,
   OUTSIDE_KEY,
+  type SafetyView,
   withLane,
 } from './document';
 import { byStart, outside, over } from './intervals';
@@ -121,6 +122,11 @@ export function putMask(document: CaseDocument, mask: Mask): CaseDocument {
 
 export function removeMask(document: CaseDocument, id: string): CaseDocument {
   return { ...document, masks: document.masks.filter((mask) => mask.id !== id) };
+}
+
+export function changeSafety(document: CaseDocument, change: Partial<SafetyView>): CaseDocument {
+  const blank = { frame: null, triangle: false, plate: false, structures: false };
+  return { ...document, safety: [{ ...blank, ...document.safety[0], ...change }] };
 }
 
 /** Hides all that another copy of the case hides, and uncovers nothing. */

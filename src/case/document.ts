@@ -28,11 +28,22 @@ export interface Mask {
   bottom: number;
 }
 
+/** A surgeon's own judgement of the Critical View of Safety. No model has a say in it. */
+export interface SafetyView {
+  /** The still that shows it best. */
+  frame: number | null;
+  triangle: boolean;
+  plate: boolean;
+  structures: boolean;
+}
+
 /** Everything that people have decided about a case. It is never changed in place. */
 export interface CaseDocument extends Vocabulary, SceneGraph {
   sets: readonly LabelSet[];
   notes: readonly Note[];
   masks: readonly Mask[];
+  /** One at most, and none until it is assessed. */
+  safety: readonly SafetyView[];
   /** By `laneKey`. An empty lane has no entry. */
   lanes: Readonly<Record<string, readonly Run[]>>;
 }
@@ -49,6 +60,7 @@ export function newDocument(
     sets: [{ id: FIRST_SET, name: 'My labels', blind: false }],
     notes: [],
     masks: [],
+    safety: [],
     ...NO_GRAPH,
     lanes: {},
   };

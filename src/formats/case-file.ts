@@ -84,9 +84,9 @@ const schema = z
     'its length does not fit its frames, or is over a week',
   )
   .refine(
-    ({ times, document: { lanes, notes, objects, keyFrames } }) =>
+    ({ times, document: { lanes, notes, objects, keyFrames, safety } }) =>
       [...Object.values(lanes), notes, objects].every((items) => items.every(({ end }) => end <= times.length)) &&
-      keyFrames.every(({ frame }) => frame < times.length),
+      [keyFrames, safety].every((items) => items.every(({ frame }) => (frame ?? 0) < times.length)),
     'its labels run past its last frame',
   )
   .refine(

@@ -79,6 +79,10 @@ export const documentSchema = z
     sets: z.array(z.object({ id, name: z.string(), blind: z.boolean() })).min(1),
     notes: z.array(z.object({ id: z.string(), start: frame, end: frame, text: z.string() })),
     masks: z.array(z.object({ id, ...sides })).default([]),
+    safety: z
+      .array(z.object({ frame: frame.nullable(), triangle: z.boolean(), plate: z.boolean(), structures: z.boolean() }))
+      .max(1)
+      .default([]),
     objects: z.array(z.object({ id, set: id, label: id, start: frame, end: frame, stated: z.boolean() })).default([]),
     relations: z.array(z.object({ id, from: id, verb: z.string(), to: id, start: frame, end: frame })).default([]),
     keyFrames: z.array(z.object({ object: id, frame, ...sides })).default([]),

@@ -14,7 +14,7 @@ const picturesOf = (parts) =>
   parts.flatMap(({ fingerprint, frames }) => Array.from({ length: frames }, (_, frame) => `${fingerprint} ${frame}`));
 
 /** All that a document says of a frame, without ids. */
-function saidOf({ lanes, notes, objects, relations, keyFrames }, frame) {
+function saidOf({ lanes, notes, objects, relations, keyFrames, safety }, frame) {
   const here = (items) => items.filter((item) => itemAt([item], frame));
   const described = (id) => {
     const { set, label } = here(objects).find((object) => object.id === id);
@@ -24,6 +24,7 @@ function saidOf({ lanes, notes, objects, relations, keyFrames }, frame) {
     ...Object.entries(lanes).flatMap(([key, runs]) =>
       here(runs).map(({ value, origin }) => `${key} ${value} ${origin}`),
     ),
+    ...safety.filter((view) => view.frame === frame).map(() => 'safety view'),
     ...here(notes).map(({ text }) => text),
     ...here(objects).map(({ id }) => described(id)),
     ...here(relations).map(({ from, verb, to }) => `${described(from)} ${verb} ${described(to)}`),

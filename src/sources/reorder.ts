@@ -104,6 +104,9 @@ export function movedDocument(document: CaseDocument, moves: readonly Move[]): C
     ...document,
     ...movedGraph(document, moves),
     notes: mended<Note>(shifted(notes, moves), moves, ({ text }) => text),
+    safety: document.safety.map((view) =>
+      view.frame === null ? view : { ...view, frame: movedFrame(moves, view.frame) },
+    ),
     lanes: Object.fromEntries(Object.entries(document.lanes).map(([key, runs]) => [key, movedRuns(runs)])),
   };
 }

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { settle, withConsensus } from '../case/comparison';
 import { type CaseDocument, laneOf, newDocument, withLane } from '../case/document';
-import { addLabel, changeLabel, putNote, putSet, removeLabel, removeSet } from '../case/document-edits';
+import { addLabel, changeLabel, changeSafety, putNote, putSet, removeLabel, removeSet } from '../case/document-edits';
 import { type History, record } from '../case/history';
 import type { Interval } from '../case/intervals';
 import { accept, erase, mergeWithNext, paint, reject, reshape, split } from '../case/lane-edits';
@@ -47,6 +47,7 @@ const KINDS = [
   'review',
   'unsure',
   'note',
+  'safety',
   'add',
   'rename',
   'remove',
@@ -127,6 +128,7 @@ export function takeStep(document: CaseDocument, { kind, span, pick, text }: Ste
       ),
     unsure: () => withLane(document, set, UNSURE_LANE, (runs) => paint(runs, span, UNSURE_LANE)),
     note: () => putNote(document, { ...span, id: String(pick % 4), text: `${text}\nsecond line` }),
+    safety: () => changeSafety(document, pick % 2 ? { frame: span.start } : { plate: pick % 3 === 0 }),
     add: () => (isFree ? addLabel(document, pick % 2 ? 'tool' : 'phase', text) : document),
     rename: () => (isFree ? changeLabel(document, label.id, { name: text }) : document),
     remove: () => removeLabel(document, label),
