@@ -1,0 +1,44 @@
+import { CircleAlert, RefreshCw } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { browserLacks } from '../../platform/lacks';
+import { updateNow, useInstallation } from '../../state/installation';
+import { useApp } from '../../state/store';
+import { useTraining } from '../../state/training-store';
+import './installation.css';
+
+const OFFLINE = {
+  saving: 'Saving Trocar for use offline…',
+  ready: 'Ready to work offline',
+  failed: 'Not saved for use offline: the browser refused, or the download failed. Reload to try again',
+};
+
+export function OfflineStatus(): ReactElement | undefined {
+  const offline = useInstallation((state) => state.offline);
+  return offline && <span> · {OFFLINE[offline]}</span>;
+}
+
+/** On the start screen alone, so that an update is never offered over an open case. */
+export function BrowserNotes(): ReactElement {
+  const hasUpdate = useInstallation((state) => state.update !== undefined);
+  const hasJob = useApp((state) => state.job !== undefined);
+  const isTraining = useTraining((state) => state.run !== undefined);
+  return (
+    <>
+      {browserLacks().map((lack) => (
+        <div key={lack} className="notice browser-note" role="note">
+          <CircleAlert size={18} color="var(--warning)" />
+          <span>{lack}</span>
+        </div>
+      ))}
+      {hasUpdate && !hasJob && !isTraining && (
+        <div className="notice browser-note" role="status">
+          <RefreshCw size={18} color="var(--accent)" />
+          <span>A new version of Trocar is ready. Your cases stay as they are.</span>
+          <button type="button" onClick={updateNow}>
+            Update now
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
