@@ -9,7 +9,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 45_000 },
   use: { actionTimeout: 45_000 },
-  workers: 1,
+  // A test seldom keeps two cores busy. One that must keep up with a clock takes the lock `-exclusive-`.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [

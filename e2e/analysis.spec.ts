@@ -16,6 +16,9 @@ import {
   trocar,
 } from './support';
 
+// So that the lock of one test does not hold back the others.
+test.describe.configure({ mode: 'parallel' });
+
 const names = (page) => page.locator('.tool-name:visible');
 const percentages = async (page) => (await page.locator('.tool-bar .score').allTextContents()).map(Number.parseFloat);
 
@@ -67,9 +70,19 @@ test('each tool is named and lit where it is, at any size of window @both', asyn
   }
 });
 
-test('one tool can be shown alone, and opacity 0 leaves the picture bare', async ({ app }) => {
+test('a black frame shows no tool, one tool can be shown alone, and opacity 0 leaves the picture bare', async ({
+  app,
+}) => {
   await pick(app, DRAWN_CLIP);
   await settledOn(app, 0);
+  await stepTo(app, 79);
+  await expect(names(app)).toHaveCount(2);
+  await app.keyboard.press('ArrowRight');
+  await settledOn(app, 80);
+  await expect(names(app)).toHaveCount(0);
+  expect(await percentages(app)).toEqual(Array(7).fill(0));
+
+  await stepTo(app, 0);
   const points = posesAt(writeScript(1), 150).map(({ x, y }) => [x / 854, y / 480]);
   const lit = await coloursAt(app, points);
   await app.getByLabel('Opacity').fill('0');
@@ -81,17 +94,6 @@ test('one tool can be shown alone, and opacity 0 leaves the picture bare', async
   await expect
     .poll(async () => largestGap((await coloursAt(app, points)).flat(), [...bare[0], ...lit[1]]))
     .toBeLessThan(12);
-});
-
-test('a black frame shows no tool, even straight after one that does', async ({ app }) => {
-  await pick(app, DRAWN_CLIP);
-  await settledOn(app, 0);
-  await stepTo(app, 79);
-  await expect(names(app)).toHaveCount(2);
-  await app.keyboard.press('ArrowRight');
-  await settledOn(app, 80);
-  await expect(names(app)).toHaveCount(0);
-  expect(await percentages(app)).toEqual(Array(7).fill(0));
 });
 
 test('the timeline fills in the background, and can be stopped and resumed', async ({ app }) => {
@@ -165,13 +167,14 @@ test('a second recording gets its own results', async ({ app }) => {
   await expect(app.getByRole('alert')).toHaveCount(0);
 });
 
-test('the real clip plays with its bag, grasper and irrigator named', async ({ app }) => {
+test('the real clip plays with its bag, grasper and irrigator named', { lock: '-exclusive-' }, async ({ app }) => {
   needsRealData();
   await pick(app, REAL_CLIP);
   await settledOn(app, 0);
   const watching = await watch(app);
+  await app.getByLabel('Speed').selectOption('4');
   await app.keyboard.press('Space');
-  await expect(picture(app)).toHaveAttribute('data-frame', '799', { timeout: 90_000 });
+  await expect(picture(app)).toHaveAttribute('data-frame', '799');
   const named = (await watching.jsonValue()).flatMap((view) => view.named);
   expect([...new Set(named)]).toEqual(expect.arrayContaining(['Specimen bag', 'Grasper', 'Irrigator']));
 });

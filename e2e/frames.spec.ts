@@ -40,44 +40,52 @@ const CLIPS = {
   'plain.webm edit-list.mp4 turned-90.mp4': [...ALL, ...upTo(75, 7), ...ALL],
 };
 
-for (const [names, numbers] of Object.entries(CLIPS)) {
-  const touchesPixels = /turned-\d+.mp4$|wide|ten-bit|^plain.mp4|full|interlaced.mov/.test(names);
-  test(`every frame of ${names} is exact, in any order ${touchesPixels ? '@both' : ''}`, async ({ harness: page }) => {
-    const jumps = fc.sample(fc.nat(numbers.length - 1), {
-      seed: 2,
-      numRuns: /hevc|old|mpeg2|avi/.test(names) ? 6 : 30,
-    });
-    const frames = [...numbers.keys(), ...upTo(22, 18).reverse(), ...jumps];
-    await page.setInputFiles('input', names.split(' ').map(fixture));
-    const { colour, ...read } = await page.evaluate((wanted) => harness.spelled(harness.files(), wanted), frames);
-    const expected = frames.map((frame) => numbers[frame]);
-    expect(read).toEqual({ width: 128, height: 64, count: numbers.length, drawn: expected, sampled: expected });
-    expect(largestGap(colour, [200, 40, 40])).toBeLessThan(6);
-  });
+async function expectExact(page, names) {
+  const numbers = CLIPS[names];
+  const jumps = fc.sample(fc.nat(numbers.length - 1), { seed: 2, numRuns: /hevc|old|mpeg2|avi/.test(names) ? 6 : 30 });
+  const frames = [...numbers.keys(), ...upTo(22, 18).reverse(), ...jumps];
+  await page.setInputFiles('input', names.split(' ').map(fixture));
+  const { colour, ...read } = await page.evaluate((wanted) => harness.spelled(harness.files(), wanted), frames);
+  const expected = frames.map((frame) => numbers[frame]);
+  expect.soft(read).toEqual({ width: 128, height: 64, count: numbers.length, drawn: expected, sampled: expected });
+  expect.soft(largestGap(colour, [200, 40, 40])).toBeLessThan(6);
 }
 
-for (const name of ['plain.mp4', 'late-start.m2ts', 'open-gop.mp4']) {
-  test(`packets of ${name} that no expected frame needs go undecoded, and other frames stay exact`, async ({
-    harness: page,
-  }) => {
+const touchesPixels = (names) => /turned-\d+.mp4$|wide|ten-bit|^plain.mp4|full|interlaced.mov/.test(names);
+
+test('every frame is exact, in any order, whatever its container and codec', async ({ harness: page }) => {
+  for (const names of Object.keys(CLIPS))
+    if (!touchesPixels(names)) await test.step(names, () => expectExact(page, names));
+});
+
+test('every frame is exact, in any order, whatever its pixels, up to 4K @both', async ({ harness: page }) => {
+  for (const names of Object.keys(CLIPS))
+    if (touchesPixels(names)) await test.step(names, () => expectExact(page, names));
+  await page.setInputFiles('input', fixture('4k.mp4'));
+  const read = await page.evaluate(() => harness.spelled(harness.files(), [3, 1]));
+  expect(read).toMatchObject({ width: 3840, height: 2160, count: 5, drawn: [3, 1], sampled: [3, 1] });
+});
+
+test('packets that no expected frame needs go undecoded, and other frames stay exact', async ({ harness: page }) => {
+  const read = (frames) =>
+    page.evaluate(async (wanted) => {
+      let packets = 0;
+      const { decode } = VideoDecoder.prototype;
+      VideoDecoder.prototype.decode = function (chunk) {
+        packets++;
+        decode.call(this, chunk);
+      };
+      return { drawn: (await harness.spelled(harness.files(), wanted, 5)).drawn, packets };
+    }, frames);
+  const fifths = ALL.filter((frame) => frame % 5 === 0);
+  for (const name of ['plain.mp4', 'late-start.m2ts', 'open-gop.mp4']) {
     await page.setInputFiles('input', fixture(name));
-    const read = (frames) =>
-      page.evaluate(async (wanted) => {
-        let packets = 0;
-        const { decode } = VideoDecoder.prototype;
-        VideoDecoder.prototype.decode = function (chunk) {
-          packets++;
-          decode.call(this, chunk);
-        };
-        return { drawn: (await harness.spelled(harness.files(), wanted, 5)).drawn, packets };
-      }, frames);
-    const fifths = ALL.filter((frame) => frame % 5 === 0);
     const { drawn, packets } = await read(fifths);
-    expect(drawn).toEqual(fifths);
-    expect(packets).toBeLessThan(65);
-    expect((await read(ALL)).drawn).toEqual(ALL);
-  });
-}
+    expect(drawn, name).toEqual(fifths);
+    expect(packets, name).toBeLessThan(65);
+    expect((await read(ALL)).drawn, name).toEqual(ALL);
+  }
+});
 
 test('no line of the other field is left in an interlaced frame', async ({ harness: page }) => {
   // The last has a packet for each field.
@@ -90,12 +98,6 @@ test('no line of the other field is left in an interlaced frame', async ({ harne
     const read = await page.evaluate(() => harness.bars(harness.files(), [0, 1, 2, 9, 4, 5, 7]));
     expect(read).toMatchObject({ count, numbers: [0, 2, 4, 18, 8, 10, 14] });
   }
-});
-
-test('4K is exact, as drawn and as analysed @both', async ({ harness: page }) => {
-  await page.setInputFiles('input', fixture('4k.mp4'));
-  const read = await page.evaluate(() => harness.spelled(harness.files(), [3, 1]));
-  expect(read).toMatchObject({ width: 3840, height: 2160, count: 5, drawn: [3, 1], sampled: [3, 1] });
 });
 
 test('the fallback decoder counts a pair of fields as one frame too', async ({ harness: page }) => {

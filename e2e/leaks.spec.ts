@@ -64,8 +64,8 @@ function shrink({ description, tensors }) {
 
 test('tensors, GPU buffers and open frames stay level as frames go by @both', async ({ app, backend }, testInfo) => {
   test.setTimeout(900_000);
-  // 5,000 take a software adapter five minutes.
-  const frames = backend === 'wasm' || process.env.TROCAR_LONG_TESTS ? 5000 : 500;
+  // One thing left open in each frame passes every limit below in 500. 5,000 take a software adapter five minutes.
+  const frames = process.env.TROCAR_LONG_TESTS ? 5000 : 500;
   await pick(app, await changedModel(testInfo.outputPath('small.safetensors'), shrink));
   await pick(app, fixture('plain.mp4'));
   await expect(app.getByLabel('Model')).toContainText('Small');
@@ -84,7 +84,7 @@ test('tensors, GPU buffers and open frames stay level as frames go by @both', as
       await app.keyboard.press('Shift+ArrowRight');
       return (await analysisWorker(app).evaluate(() => count())).analysed;
     };
-    await expect.poll(analysed, { timeout: 800_000, intervals: [2000] }).toBeGreaterThan(least);
+    await expect.poll(analysed, { timeout: 800_000, intervals: [1000] }).toBeGreaterThan(least);
     const counts = await Promise.all(workers.map((worker) => worker.evaluate(() => count())));
     return (name) => counts.reduce((sum, count) => sum + count[name], 0);
   };

@@ -8,6 +8,8 @@ const FAKE_DEVICES = {
   args: ['--use-fake-device-for-media-stream=device-count=2', '--use-fake-ui-for-media-stream'],
 };
 test.use({ launchOptions: FAKE_DEVICES });
+// A device does not wait for a busy machine.
+test.describe.configure({ lock: '-exclusive-' });
 
 /** The fake device's largest picture is more than two cores can encode beside the model. */
 function smallPictures() {

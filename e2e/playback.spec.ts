@@ -51,8 +51,9 @@ test('Space plays to the end, plays again from the start, and pauses on the fram
   expect(await spelledOnScreen(app)).toBe(frame);
 });
 
-test('the timeline scrubs, and zooms about the playhead', async ({ app }) => {
+test('the timeline scrubs and zooms about the playhead, and speed runs from 0.25× to 16×', async ({ app }) => {
   await open(app, 'long.mp4');
+  await app.locator('.analysis').getByRole('button', { name: 'Cancel' }).click();
   const { x, y, width } = await app.getByRole('slider', { name: 'Timeline' }).boundingBox();
   await app.mouse.move(x + 5, y + 40);
   await app.mouse.down();
@@ -65,10 +66,9 @@ test('the timeline scrubs, and zooms about the playhead', async ({ app }) => {
   await app.keyboard.press('z');
   await app.mouse.click(x + width * 0.75, y + 40);
   await expect.poll(async () => Math.abs((await frameOf(app)) - 3375)).toBeLessThan(3);
-});
 
-test('speed runs from 0.25× to 16×', async ({ app }) => {
-  await open(app, 'long.mp4');
+  await app.keyboard.press('Home');
+  await settledOn(app, 0);
   for (let press = 0; press < 4; press++) await app.keyboard.press('-');
   await expect(app.getByLabel('Speed')).toHaveValue('0.25');
   for (let press = 0; press < 9; press++) await app.keyboard.press('+');
@@ -98,7 +98,13 @@ test('sound is off until asked for, and then follows the picture', async ({ app 
   await expect(app.getByRole('button', { name: 'Sound' })).toBeDisabled();
 });
 
-test('a dropped file opens', async ({ app }) => {
+test('? lists the keys, and a dropped file opens', async ({ app }) => {
+  await app.getByRole('button', { name: 'List the keys' }).waitFor();
+  await app.keyboard.press('?');
+  await expect(app.getByRole('dialog')).toContainText('Play or pauseSpace');
+  await app.keyboard.press('Escape');
+  await expect(app.getByRole('dialog')).toHaveCount(0);
+
   const name = 'recording.mp4';
   const dataTransfer = await app.evaluateHandle(
     ([bytes, called]) => {
@@ -111,12 +117,4 @@ test('a dropped file opens', async ({ app }) => {
   await app.dispatchEvent('.start', 'drop', { dataTransfer });
   await expect(app.getByRole('heading', { name: 'Case 1' })).toBeVisible();
   await settledOn(app, 0);
-});
-
-test('? lists the keys', async ({ app }) => {
-  await app.getByRole('button', { name: 'List the keys' }).waitFor();
-  await app.keyboard.press('?');
-  await expect(app.getByRole('dialog')).toContainText('Play or pauseSpace');
-  await app.keyboard.press('Escape');
-  await expect(app.getByRole('dialog')).toHaveCount(0);
 });

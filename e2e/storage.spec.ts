@@ -20,13 +20,18 @@ import {
 
 const PLAIN = fixture('plain.mp4');
 
-test('no edit that was shown as saved is lost when the browser is killed, 20 times', async ({
+const KILLS = process.env.TROCAR_LONG_TESTS ? 20 : 4;
+
+test(`no edit that was shown as saved is lost when the browser is killed, ${KILLS} times`, async ({
   browserName: _,
 }, testInfo) => {
   test.setTimeout(400_000);
   const lastFrame = (text) => Number(/to ([\d,]+)/.exec(text)[1].replace(',', ''));
   let shownSaved = 0;
-  for (const [round, delay] of [...fc.sample(fc.noBias(fc.nat(150)), { seed: 1, numRuns: 20 }), undefined].entries()) {
+  for (const [round, delay] of [
+    ...fc.sample(fc.noBias(fc.nat(150)), { seed: 1, numRuns: KILLS }),
+    undefined,
+  ].entries()) {
     const context = await chromium.launchPersistentContext(testInfo.outputPath('profile'), {
       executablePath: findBrowser(),
     });
@@ -39,7 +44,7 @@ test('no edit that was shown as saved is lost when the browser is killed, 20 tim
     const found = lastFrame(await page.locator('.selected').innerText());
     expect(found).toBeGreaterThanOrEqual(shownSaved);
     if (delay === undefined) {
-      expect(shownSaved).toBeGreaterThan(20);
+      expect(shownSaved).toBeGreaterThan(KILLS);
       return context.close();
     }
 

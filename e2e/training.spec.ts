@@ -1,12 +1,14 @@
-import { openAsBlob } from 'node:fs';
+import { existsSync, openAsBlob } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
+import writeFileAtomic from 'write-file-atomic';
 import { readModel } from '../src/laptool/model-file';
 import { drawnIntervals, writeScript } from '../src/practice/script';
 import { analysisWorker, changedModel, DRAWN_CLIP, pick, settledOn, test, trocar } from './support';
 
-const CLIP = '.cache/drawn-stapler.mp4';
+// Playwright empties this folder before a run.
+const CLIP = 'test-results/drawn-stapler.mp4';
 const SECONDS = 30;
 const STAPLER = [
   [2, 6],
@@ -54,12 +56,15 @@ async function exportedModel(page) {
 }
 
 test.beforeAll(async ({ browser }) => {
+  if (existsSync(CLIP)) return;
   const page = await browser.newPage();
   await page.goto(process.env.HARNESS_URL);
-  await writeFile(
-    CLIP,
-    await page.evaluate(([frames, spans]) => harness.staplerVideo(1, frames, spans), [25 * SECONDS, STAPLER]),
+  const bytes = await page.evaluate(
+    ([frames, spans]) => harness.staplerVideo(1, frames, spans),
+    [25 * SECONDS, STAPLER],
   );
+  await mkdir(dirname(CLIP), { recursive: true });
+  await writeFileAtomic(CLIP, Buffer.from(bytes));
   await page.close();
 });
 
