@@ -53,7 +53,7 @@ export function describeScene(scene: Labelled, words: readonly Naming[]): string
 }
 
 /** The words that `typed` fits best: in full, as their start, or as the starts of some of their parts. */
-function bestFits(words: readonly Word[], typed: string[]): Word[] {
+export function bestFits(words: readonly Word[], typed: string[]): Word[] {
   const key = nameKey(typed.join('')).replaceAll('.', '');
   const keyOf = (word: Word): string => nameKey(word.name).replaceAll('.', '');
   const startsParts = (word: Word): boolean => {
@@ -93,7 +93,8 @@ export function readPhrase(text: string, words: readonly Word[]): Phrase[] {
   return phrases;
 }
 
-export const phraseText = (phrase: Phrase): string => phrase.map((word) => titleOf(word).toLowerCase()).join(' ');
+export const phraseText = (phrase: readonly Word[]): string =>
+  phrase.map((word) => titleOf(word).toLowerCase()).join(' ');
 
 /** The one thing that `text` means. It throws the reason if there are none, or several. */
 export function onlyPhrase(text: string, words: readonly Word[]): Phrase {

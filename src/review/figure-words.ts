@@ -1,0 +1,86 @@
+/** Figures as the screen, the summary and the spreadsheet all put them. */
+import { grouped } from '../case/arrays';
+import { type Label, titleOf } from '../case/vocabulary';
+import { clockTime } from '../case/wording';
+import { writeTable } from '../formats/table';
+import { BASIS_NAMES } from './chronicle';
+import { type Figure, isCount, type Measure } from './figures';
+import { type RankedFigure, type Ranking, REFERENCE_SIZE } from './standing';
+
+export const NO_SKILL = 'These figures describe the operation. They do not measure skill.';
+export const DEFINITIONS =
+  'A use is an unbroken stretch in view, looked at once a second. A change is a tool coming into view in place of another that left.';
+
+export function rankingRemark({ unranked }: Ranking): string {
+  return unranked
+    ? `No percentiles: ${unranked}.`
+    : `A percentile is the share of Cholec80's ${REFERENCE_SIZE} operations, from one hospital, with a lower figure.`;
+}
+
+export const amountOf = (figure: Pick<Figure, 'measure'>, value: number): string =>
+  isCount(figure) ? String(value) : clockTime(Math.round(value));
+
+export const valueText = (figure: Figure): string =>
+  `${figure.isIncomplete ? '≥ ' : ''}${amountOf(figure, figure.value)}`;
+
+export const basisText = ({ basis, isIncomplete }: Figure): string =>
+  basis ? `${BASIS_NAMES[basis]}${isIncomplete ? ', with gaps' : ''}` : '';
+
+const ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd' };
+const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
+
+export const percentileText = ({ cholec80 }: RankedFigure): string =>
+  cholec80 ? `${cholec80.percentile}${ENDINGS[ORDINALS.select(cholec80.percentile)] ?? 'th'}` : '';
+
+const WHOLE_CASE: Partial<Record<Measure, string>> = {
+  length: 'Length',
+  'no tool': 'No tool in view',
+  changes: 'Tool changes',
+};
+
+/** Within its group. */
+export function nameOf({ measure, tool, phase }: Figure): string {
+  const label = tool ?? phase;
+  return label ? titleOf(label) : (WHOLE_CASE[measure] ?? '');
+}
+
+const GROUPS: Partial<Record<Measure, string>> = { phase: 'Length of each phase', time: 'Time in view', uses: 'Uses' };
+
+/** All but the tools by phase, under their headings. */
+export function groupsOf({ figures }: Ranking): [string, RankedFigure[]][] {
+  const listed = figures.filter(({ measure }) => measure !== 'in phase');
+  return [...grouped(listed, ({ measure }) => GROUPS[measure] ?? 'Whole operation')];
+}
+
+/** A row for each phase that occurs, and in it a figure for each tool that is seen. */
+export function toolsByPhase({ figures }: Ranking): { tools: Label[]; rows: [Label, RankedFigure[]][] } {
+  const isSeen = new Set(figures.filter(({ value }) => value > 0).map(({ key }) => key));
+  const cells = figures.filter(
+    ({ tool, phase }) => tool && phase && isSeen.has(`time/${tool.id}`) && isSeen.has(`phase/${phase.id}`),
+  );
+  return {
+    tools: [...new Set(cells.flatMap(({ tool }) => tool ?? []))],
+    rows: [...grouped(cells, ({ phase }) => phase as Label)],
+  };
+}
+
+/** A row for each figure of each case. */
+export function writeFigures(cases: readonly { title: string; ranking: Ranking }[]): string {
+  const rows = cases.flatMap(({ title, ranking }) =>
+    ranking.figures.map((figure) => [
+      title,
+      figure.measure.replace(' ', '_'),
+      figure.tool?.name ?? '',
+      figure.phase?.name ?? '',
+      figure.value,
+      isCount(figure) ? 'count' : 's',
+      figure.basis ?? '',
+      figure.isIncomplete ? 'yes' : 'no',
+      figure.cholec80?.percentile ?? '',
+    ]),
+  );
+  return writeTable(
+    [['case', 'figure', 'tool', 'phase', 'value', 'unit', 'rests_on', 'has_gaps', 'cholec80_percentile'], ...rows],
+    ',',
+  );
+}
