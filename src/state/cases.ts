@@ -1,17 +1,15 @@
 import { proxy } from 'comlink';
-import { at } from '../case/arrays';
 import { newDocument } from '../case/document';
 import type { FrameTable } from '../case/frame-table';
 import { CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import type { RecordingFacts } from '../formats/schemas';
 import type { View } from '../player/player';
 import { drawnIntervals, PRACTICE_SEED, writeScript } from '../practice/script';
-import { seriesFingerprint } from '../sources/image-series';
+import { factsOf, markOf } from '../sources/facts';
 import type { Progress } from '../storage/backup';
 import { casesOfRecording, loadCase, loadIndex, neutralTitle, newCase, saveIndex, updateCase } from '../storage/cases';
 import { fetchClip } from '../video/fetch-clip';
-import { fingerprint } from '../video/fingerprint';
-import type { RecordingInfo, Source } from '../video/recording';
+import type { Source } from '../video/recording';
 import { LOCAL_SAMPLE, SAMPLE } from '../video/sample';
 import { followCase } from './analysis';
 import { finishStarted } from './editing';
@@ -61,34 +59,14 @@ async function keepThumbnail({ id, source, table }: OpenCase): Promise<void> {
   await player.snapshot(source, [table.times.length >> 1], { type: 'image/jpeg', width: THUMBNAIL_WIDTH }, proxy(keep));
 }
 
-export function markOf(source: Source): Promise<string> | string {
-  if (source.kind === 'images') return seriesFingerprint(source.files);
-  return 'files' in source ? fingerprint(source.files) : source.kind === 'practice' ? `practice-${source.seed}` : '';
-}
-
 export const notOf = ({ title }: CaseSummary, name = 'That'): Error =>
   new Error(`${name} is not the recording of "${title}", so it was not attached.`);
-
-async function factsOf(
-  source: Source,
-  info: RecordingInfo,
-  mark: string,
-  kind: Located['kind'],
-): Promise<RecordingFacts> {
-  const { width, height, table, partFrames = [] } = info;
-  const files = source.kind === 'videos' && source.files.length > 1 ? source.files : [];
-  const parts = await Promise.all(
-    files.map(async (file, part) => ({ fingerprint: await fingerprint([file]), frames: at(partFrames, part) })),
-  );
-  return { fingerprint: mark, kind, width, height, duration: table.duration, ...(parts.length > 0 && { parts }) };
-}
 
 export async function open(opening: Opening, progress: Progress): Promise<void> {
   const { signal } = progress;
   const { title, source, kind, wanted, adopt, fileNames, handles, drawn } = opening;
-  if (!isSecureContext || typeof VideoDecoder === 'undefined') {
-    throw new Error('This browser cannot decode video here. Use a current Chrome or Edge, at localhost or over https.');
-  }
+  if (typeof VideoFrame === 'undefined')
+    throw new Error('This browser cannot open a case, as it lacks WebCodecs. Use a current Chrome, Edge or Firefox.');
   const mark = await markOf(source);
   if (wanted && !adopt && wanted.recording.fingerprint !== mark) throw notOf(wanted, fileNames?.[0]);
   finishStarted();

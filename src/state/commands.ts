@@ -136,7 +136,9 @@ export const COMMANDS = {
   vocabulary: ofCase('Edit the vocabulary', ['v'], show('vocabulary'), { available: editable }),
   sets: ofCase('Label sets and comparing', ['p'], show('sets'), { available: annotating }),
   backUp: ofCase('Back up the library', [], backUpLibrary, { available: always }),
-  restore: ofCase('Restore a backup', [], () => pickFiles('.zip,.trocar'), { available: ({ current }) => !current }),
+  restore: ofCase('Restore a backup', [], () => pickFiles('.zip,.trocar,.jsonl'), {
+    available: ({ current }) => !current,
+  }),
 
   undo: edit('Undo', ['ctrl+z'], () => travel('Undo'), {
     ...HELD,

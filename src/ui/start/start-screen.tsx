@@ -4,6 +4,7 @@ import { openPractice, openSample } from '../../state/cases';
 import { COMMANDS } from '../../state/commands';
 import { SOURCE_COMMANDS } from '../../state/source-commands';
 import { useApp } from '../../state/store';
+import { BrowserNotes, OfflineStatus } from './installation';
 import { Library } from './library';
 import './start.css';
 
@@ -13,6 +14,7 @@ export function StartScreen(): ReactElement {
     <main className="start">
       <h1>See which tools are in view, and where</h1>
       <p className="quiet">Trocar analyses laparoscopic video as it plays, in this browser. Nothing is uploaded.</p>
+      <BrowserNotes />
       <button type="button" className="card drop-zone" onClick={COMMANDS.open.run}>
         <FolderOpen size={30} />
         <strong>Drop a recording here, or choose a file</strong>
@@ -52,6 +54,7 @@ export function StartScreen(): ReactElement {
         <a href="third-party.txt" target="_blank" rel="noopener">
           Licences and credit
         </a>
+        <OfflineStatus />
         <br />
         Sample: Twinanda et al. 2016, cut by Hewavitharana et al. 2024, CC BY-NC-SA 4.0.
       </p>
