@@ -34,7 +34,7 @@ export async function marksOf(picked: readonly Picked[]): Promise<string[]> {
 }
 
 /** A case's files in its order, from these and any that were picked for it before. */
-function partsOf(wanted: CaseSummary, picked: readonly Picked[], marks: readonly string[]): Picked[] {
+export function partsOf(wanted: CaseSummary, picked: readonly Picked[], marks: readonly string[]): Picked[] {
   const own = partMarks(wanted.recording);
   if (!marks.some((mark) => own.includes(mark))) throw notOf(wanted, picked[0]?.file.name);
   for (const [index, mark] of marks.entries()) gathered.set(mark, at(picked, index));

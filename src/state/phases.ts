@@ -1,18 +1,17 @@
 /** Keeps ProtoFlow's reading of the open case in step with its labels, its analysis and the playhead. */
 import { shallow } from 'zustand/shallow';
 import { at } from '../case/arrays';
-import { framesOfSeconds, secondFrames, secondOf } from '../case/frame-table';
-import { runsWhere } from '../case/intervals';
-import { asRuns, type Run } from '../case/lanes';
+import { secondFrames, secondOf } from '../case/frame-table';
 import { scenesAt } from '../case/scenes';
 import { type Label, wordsOf } from '../case/vocabulary';
 import { placesIn } from '../protoflow/course';
+import { phaseRuns } from '../protoflow/phase-runs';
 import type { Flag, PhaseMap } from '../protoflow/workflow';
 import { hint, report } from './notices';
 import { usePhases } from './phase-store';
 import { seekToFrame } from './playback';
 import { activeSet, labelsOf, sceneSourceOf, showsPhases } from './selectors';
-import { type AppState, type OpenCase, playhead, useApp, useLive } from './store';
+import { type AppState, playhead, useApp, useLive } from './store';
 import { phaser } from './workers';
 
 const app = useApp.getState;
@@ -33,24 +32,6 @@ export function phaseLabels({ phaseModel }: Pick<AppState, 'phaseModel'>, labels
   );
 }
 
-function proposedRuns(state: AppState, { table }: OpenCase, chapters: Int16Array): Run[] {
-  const labels = labelsOf(state);
-  return phaseLabels(state, labels)
-    .flatMap((label, phase) => {
-      const spans = runsWhere(chapters.length, (second) => chapters[second] === phase).map((seconds) =>
-        framesOfSeconds(table, seconds),
-      );
-      return labels.includes(label)
-        ? asRuns(
-            spans.filter(({ start, end }) => start < end),
-            label.id,
-            'accepted',
-          )
-        : [];
-    })
-    .sort((a, b) => a.start - b.start);
-}
-
 let asked = 0;
 
 async function explainPlayhead(): Promise<void> {
@@ -65,8 +46,8 @@ let following = 0;
 async function follow(): Promise<void> {
   const turn = ++following;
   const state = app();
-  const { current } = state;
-  if (!current || !showsPhases(state)) {
+  const { current, phaseModel } = state;
+  if (!current || !phaseModel || !showsPhases(state)) {
     useApp.setState({ workflow: undefined });
     return explainPlayhead();
   }
@@ -76,7 +57,9 @@ async function follow(): Promise<void> {
   await explainPlayhead();
   const outline = turn === following ? await phaser.outline() : undefined;
   if (!outline || turn !== following || app().current !== current) return;
-  useApp.setState({ workflow: { ...outline, runs: proposedRuns(app(), current, outline.chapters) } });
+  useApp.setState({
+    workflow: { ...outline, runs: phaseRuns(phaseModel.phases, labelsOf(app()), current.table, outline.chapters) },
+  });
   await explainPlayhead();
 }
 

@@ -4,11 +4,10 @@ import { byStart, itemAt, oneFrame, outside, overlapping } from '../case/interva
 import { ABSENT, type Lanes, OUTSIDE_LANE, PHASE_LANE, present, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
 import { modelLabel } from '../case/proposals';
 import { graphOf } from '../case/scene-graph';
-import type { Naming } from '../case/scene-words';
 import type { SceneSource } from '../case/scenes';
-import { type Label, type LabelKind, ofKind } from '../case/vocabulary';
+import { type Label, ofKind } from '../case/vocabulary';
 import { proposedOutside } from '../privacy/screening';
-import { placesIn } from '../protoflow/course';
+import { fitsLabels } from '../protoflow/phase-runs';
 import { type AppState, type Item, playhead } from './store';
 
 export const labelsOf = (state: AppState): readonly Label[] => state.history.document.labels;
@@ -61,16 +60,8 @@ export function sceneSourceOf(state: AppState): SceneSource {
   };
 }
 
-/** Whether the phase model knows some of this case's phases, and some of its tools. */
-export function fitsPhases(state: AppState): boolean {
-  const { phaseModel } = state;
-  const knows = (known: Naming[], kind: LabelKind): boolean => placesIn(known, labelsOf(state), kind).size > 0;
-  return (
-    phaseModel !== undefined &&
-    knows(phaseModel.phases, 'phase') &&
-    (phaseModel.inputs.tools.length === 0 || knows(phaseModel.inputs.tools, 'tool'))
-  );
-}
+export const fitsPhases = (state: AppState): boolean =>
+  state.phaseModel !== undefined && fitsLabels(state.phaseModel, labelsOf(state));
 
 export const showsPhases = (state: AppState): boolean => !isBlind(state) && fitsPhases(state);
 
