@@ -8,7 +8,8 @@ export default defineConfig({
   globalSetup: './e2e/set-up.ts',
   timeout: 180_000,
   expect: { timeout: 45_000 },
-  use: { actionTimeout: 45_000 },
+  // With the service worker, each test would fetch the whole app for offline use.
+  use: { actionTimeout: 45_000, serviceWorkers: 'block' },
   // A test seldom keeps two cores busy. One that must keep up with a clock takes the lock `-exclusive-`.
   workers: 2,
   forbidOnly: Boolean(process.env.CI),

@@ -1,3 +1,5 @@
+import '../platform/stand-ins';
+
 const SAMPLES = 16;
 const SAMPLE_BYTES = 64 * 1024;
 

@@ -1,3 +1,4 @@
+import '../platform/stand-ins';
 import { steadyTable } from '../case/frame-table';
 import type { Interval } from '../case/intervals';
 import { sleep } from '../case/sleep';

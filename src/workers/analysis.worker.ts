@@ -9,7 +9,7 @@ import { type FeatureSet, featureCache } from '../storage/features';
 import type { BackendChoice, Compute } from '../tensor/compute';
 import { unusable } from '../tensor/described';
 import { openRecording } from '../video/open';
-import type { RecordingEvents, Source } from '../video/recording';
+import { infoOf, type RecordingEvents, type RecordingInfo, type Source } from '../video/recording';
 import { startCnnWorker } from './start-cnn';
 
 let engine: Engine;
@@ -82,14 +82,18 @@ const api = {
 
   setSweeping: (on: boolean): void => analysis?.setSweeping(on),
 
+  /** Given the model's `tools`, it also gives the analysis that the library keeps. */
   async readAll(
     source: Source,
     options: Parameters<typeof readAll>[2],
     events: ReadEvents,
     phaser?: Phaser,
-  ): Promise<void> {
+    tools?: string[],
+  ): Promise<{ info: RecordingInfo; analysis: Analysis } | undefined> {
     const recording = await openRecording(source, { damaged });
-    await readAll(engine, recording, options, events, phaser).finally(() => recording.close());
+    const proposals = tools && new Proposals(recording.table, tools);
+    await readAll(engine, recording, options, events, phaser, proposals).finally(() => recording.close());
+    return proposals && { info: infoOf(recording), analysis: proposals.analysis };
   },
 };
 

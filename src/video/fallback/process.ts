@@ -21,7 +21,8 @@ export function whyNoFallback(): string | undefined {
 function compile(): Promise<WebAssembly.Module> {
   const reason = whyNoFallback();
   if (reason) throw new Refusal(reason);
-  compiled ??= WebAssembly.compileStreaming(fetch(wasm));
+  // Not compileStreaming, which refuses a host that does not know the type of a .wasm file.
+  compiled ??= fetch(wasm).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
   return compiled;
 }
 
