@@ -18,7 +18,7 @@ export class HeatPainter {
 
   paint(
     pen: OffscreenCanvasRenderingContext2D,
-    { maps, present, area }: Reading,
+    { maps, present, area }: Pick<Reading, 'maps' | 'present' | 'area'>,
     { colours, opacity }: HeatStyle,
   ): void {
     if (!maps || opacity === 0 || !present.some((isPresent, tool) => isPresent && colours[tool])) return;

@@ -1,5 +1,5 @@
 export type Pen = OffscreenCanvasRenderingContext2D;
 
-export function penFor(width: number, height: number): Pen {
-  return new OffscreenCanvas(width, height).getContext('2d', { alpha: false, willReadFrequently: false }) as Pen;
+export function penFor(width: number, height: number, alpha = false): Pen {
+  return new OffscreenCanvas(width, height).getContext('2d', { alpha, willReadFrequently: false }) as Pen;
 }

@@ -19,11 +19,16 @@ export interface SoundCopy {
 }
 
 // What every AAC and Opus encoder takes.
-const PLAIN = { sampleRate: 48_000, numberOfChannels: 2 };
+export const PLAIN_SOUND = { sampleRate: 48_000, numberOfChannels: 2 };
 const CANNOT = "This browser cannot convert the recording's sound. Export the clip without it.";
 
 /** The sound between two times on a file's own clock, moved to begin at `offset`. */
-async function* samplesOf(file: File, from: number, to: number, offset: number): AsyncGenerator<AudioSample, void> {
+export async function* samplesOf(
+  file: File,
+  from: number,
+  to: number,
+  offset: number,
+): AsyncGenerator<AudioSample, void> {
   const input = inputOf(file);
   try {
     const track = await input.getPrimaryAudioTrack();
@@ -65,17 +70,20 @@ async function* samplesIn(
 }
 
 /** Adds a span's sound to a clip. It is encoded anew, so none of the files' bytes go with it. */
-export async function addSound(
+export function addSound(
   output: Output,
   span: Interval,
   files: readonly File[],
   recording: RecordingInfo,
 ): Promise<SoundCopy> {
-  const codec = await getFirstEncodableAudioCodec(['aac', 'opus'], PLAIN);
+  return addSamples(output, samplesIn(span, files, recording));
+}
+
+export async function addSamples(output: Output, samples: AsyncGenerator<AudioSample, void>): Promise<SoundCopy> {
+  const codec = await getFirstEncodableAudioCodec(['aac', 'opus'], PLAIN_SOUND);
   if (!codec) throw new Error(CANNOT);
-  const source = new AudioSampleSource({ codec, quality: new Quality('high'), transform: PLAIN });
+  const source = new AudioSampleSource({ codec, quality: new Quality('high'), transform: PLAIN_SOUND });
   output.addAudioTrack(source);
-  const samples = samplesIn(span, files, recording);
   let copied = 0;
   const kinds = new Set<string>();
   return {

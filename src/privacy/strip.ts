@@ -25,13 +25,17 @@ export function stripOf(frames: readonly number[], screening: Screening, { blurr
   return [first, ...between, last];
 }
 
+/** In how many of `frames` the scope's circle was not found. */
+export const rimlessCount = (frames: readonly number[], { fields }: Concealment): number =>
+  frames.filter((frame) => itemAt(fields, frame)?.from === 'bounds').length;
+
 /** What the person who confirms the strip should know. */
 export function warningsOf(
   frames: readonly number[],
-  { fields }: Concealment,
+  concealment: Concealment,
   { blur, margins }: Safeguards,
 ): string[] {
-  const rimless = frames.filter((frame) => itemAt(fields, frame)?.from === 'bounds').length;
+  const rimless = rimlessCount(frames, concealment);
   return [
     !blur && 'Views outside the body are not blurred.',
     !margins && 'Any writing around the picture is left in.',

@@ -5,13 +5,18 @@ import { splicesBetween } from '../case/history';
 import { type CaseFile, writeCaseFile } from '../formats/case-file';
 import { checkSize, readLabelFile } from '../formats/read';
 import { ZipWriter } from '../formats/zip';
+import { LESSON_ENDING, MAX_LESSON_BYTES, readLessonFile, writeLessonFile } from '../lesson/file';
+import { bytesOf, titleOfLesson } from '../lesson/lesson';
 import { sha256 } from '../video/fingerprint';
 import { storageFault } from './autosave';
 import { addCase, casesOfRecording, listCases, loadAnalyses, loadCase, newCase } from './cases';
 import { type CaseSummary, storedModelSchema } from './database';
+import { listLessons, restoreLesson } from './lessons';
 import { addModel, allPrototypeNames, listModels, namesSchema, prototypeNames, savePrototypeNames } from './models';
 
 const MODEL_ENDING = '.safetensors';
+// A backup is read whole, and a browser gives 2 GB at most.
+const MAX_LESSONS_BYTES = 1.2e9;
 const NAMES_FILE = 'prototype-names.json';
 
 export async function caseFileOf(id: string): Promise<CaseFile> {
@@ -54,7 +59,7 @@ export interface Progress {
   progressed(share: number): void;
 }
 
-/** A zip of every case's file and every model, made one at a time. A damaged case is named in `faults`, and the rest go on. */
+/** A zip of every case's file, model and lesson, made one at a time. A damaged case is named in `faults`, and the rest go on. */
 export async function backUp({ signal, progressed }: Progress): Promise<{ zip: Blob; faults: string[] }> {
   const summaries = await listCases();
   const zip = new ZipWriter();
@@ -73,19 +78,33 @@ export async function backUp({ signal, progressed }: Progress): Promise<{ zip: B
   }
   const names = await allPrototypeNames();
   if (Object.keys(names).length > 0) zip.addText(NAMES_FILE, JSON.stringify(names));
+  const { lessons, faults: unread } = await listLessons();
+  faults.push(...unread);
+  let bytes = 0;
+  for (const { id, lesson } of lessons) {
+    signal.throwIfAborted();
+    bytes += bytesOf(lesson);
+    if (bytes > MAX_LESSONS_BYTES)
+      faults.push(`The lesson "${titleOfLesson(lesson)}" does not fit in one backup. Export it from Teach.`);
+    else
+      zip.addBytes(
+        `lessons/${id}${LESSON_ENDING}`,
+        new Uint8Array(await (await writeLessonFile(lesson)).arrayBuffer()),
+      );
+  }
   return { zip: zip.finish(), faults };
 }
 
 export async function restore(
   backup: File,
   { signal, progressed }: Progress,
-): Promise<{ added: number; present: number; models: number; faults: string[] }> {
+): Promise<{ added: number; present: number; models: number; lessons: number; faults: string[] }> {
   const bytes = new Uint8Array(await backup.arrayBuffer());
   const names: string[] = [];
   try {
     unzipSync(bytes, {
       filter: ({ name }) =>
-        (name.endsWith('.trocar') || name.endsWith(MODEL_ENDING) || name === NAMES_FILE) &&
+        (name === NAMES_FILE || ['.trocar', MODEL_ENDING, LESSON_ENDING].some((ending) => name.endsWith(ending))) &&
         !name.startsWith('__MACOSX') &&
         names.push(name) < 0,
     });
@@ -99,13 +118,14 @@ export async function restore(
 
   const take = (wanted: string): Blob => {
     const isWanted = ({ name, originalSize }: UnzipFileInfo): boolean => {
-      if (name === wanted) checkSize(originalSize, name);
+      if (name === wanted && !(name.endsWith(LESSON_ENDING) && originalSize <= MAX_LESSON_BYTES))
+        checkSize(originalSize, name);
       return name === wanted;
     };
     return new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']);
   };
   const titles = await titlesInUse();
-  const outcome = { added: 0, present: 0, models: 0, faults: [] as string[] };
+  const outcome = { added: 0, present: 0, models: 0, lessons: 0, faults: [] as string[] };
   for (const [index, wanted] of names.entries()) {
     signal.throwIfAborted();
     try {
@@ -113,6 +133,9 @@ export async function restore(
         const restored = z.record(z.string(), namesSchema).parse(JSON.parse(await take(wanted).text()));
         for (const [model, given] of Object.entries(restored))
           await savePrototypeNames(model, { ...given, ...(await prototypeNames(model)) });
+      } else if (wanted.endsWith(LESSON_ENDING)) {
+        await restoreLesson(await readLessonFile(take(wanted), wanted));
+        outcome.lessons++;
       } else if (wanted.endsWith(MODEL_ENDING)) {
         const facts = storedModelSchema
           .pick({ title: true, about: true, target: true })

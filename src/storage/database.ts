@@ -74,12 +74,15 @@ interface Tables {
   /** The one unfinished training: its job, and each stage's latest checkpoint. */
   training: Table<{ name: string; value: unknown }, string>;
   journal: Table<{ caseId: string; entries: readonly unknown[] }, number>;
+  /** A lesson's text, which names its media. They are apart, so that an edit does not write them again. */
+  lessons: Table<{ id: string; text: string; savedAt: number }, string>;
+  media: Table<{ lessonId: string; name: string; file: File }, [string, string]>;
 }
 
 // "strict" has a transaction reach the disk before it completes, so "Saved" survives a power cut.
 export const database = new Dexie('trocar', { chromeTransactionDurability: 'strict' }) as Dexie & Tables;
 
-database.version(3).stores({
+database.version(4).stores({
   cases: 'id, recording.fingerprint',
   bodies: 'id',
   indexes: 'id',
@@ -89,4 +92,6 @@ database.version(3).stores({
   settings: 'name',
   training: 'name',
   journal: '++, caseId',
+  lessons: 'id',
+  media: '[lessonId+name], lessonId',
 });

@@ -1,6 +1,9 @@
 import { expose, type Remote, transfer, wrap } from 'comlink';
 import PQueue from 'p-queue';
 import { Grid } from '../case/grid';
+import { writeFilm } from '../lesson/film';
+import { cutFootage, recutFootage, stripImages } from '../lesson/footage';
+import { narrationOf } from '../lesson/narration';
 import type { Analyst } from '../player/readings';
 import { type Clip, writeClip } from '../privacy/clip';
 import { type ImageKind, type Look, writeImages } from '../privacy/pictures';
@@ -64,6 +67,13 @@ const api = {
     maps?: MessagePort,
   ): Promise<void> =>
     withAnalyst(maps, async (analyst) => writeClip(await recording(), clip, target, progressed, analyst)),
+
+  // For lessons. These open what they need, whichever case is open.
+  cutFootage,
+  recutFootage,
+  stripImages,
+  narrationOf,
+  writeFilm,
 };
 
 export type PrivacyWorker = Remote<typeof api>;
