@@ -13,12 +13,15 @@ import type { Source } from '../video/recording';
 import { LOCAL_SAMPLE, SAMPLE } from '../video/sample';
 import { followCase } from './analysis';
 import { finishStarted } from './editing';
+import { inHand } from './locating';
 import { report, runJob } from './notices';
 import { followPlayhead, seekToFrame } from './playback';
 import { recordingEvents } from './recording-news';
 import { holdCase, mayLeave, releaseCase, saveNow } from './saving';
 import { type CaseSummary, FRESH_CASE, type OpenCase, useApp, useLive } from './store';
 import { player } from './workers';
+
+export { markOf };
 
 const THUMBNAIL_WIDTH = 320;
 
@@ -100,6 +103,7 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
     drawn,
     isRecordedHere: summary.isRecordedHere,
   };
+  inHand.set(current.id, current.source);
   const { frame = 0, ...place } = summary.place ?? {};
   useLive.setState({ view: { ...useLive.getInitialState().view, frame }, span: { from: 0, to: info.table.duration } });
   useApp.setState({ ...place, current, history, readOnly, lane: history.document.labels[0]?.id });

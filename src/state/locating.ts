@@ -5,6 +5,7 @@ import { seriesIn, timingOf } from '../sources/image-series';
 import type { Progress } from '../storage/backup';
 import { loadCase } from '../storage/cases';
 import { recordedFile } from '../storage/recorded';
+import type { Source } from '../video/recording';
 import type { Located, Picked } from './cases';
 import { type Folder, readFolder } from './folders';
 import type { CaseSummary } from './store';
@@ -64,3 +65,6 @@ export async function locate(
   }
   return picked.length > 0 ? videosAt(picked) : undefined;
 }
+
+/** By case, the recordings that this tab has opened. */
+export const inHand = new Map<string, Source>();

@@ -7,17 +7,10 @@ import type { Source } from '../video/recording';
 import { fetchSample, notOf } from './cases';
 import { askForFiles } from './files';
 import { folderOf } from './folders';
-import { imagesAt, locate, videosAt } from './locating';
+import { imagesAt, inHand, locate, videosAt } from './locating';
 import { marksOf, partsOf } from './media';
 import { report } from './notices';
 import { type CaseSummary, useApp } from './store';
-
-/** By case, those that this tab has had in hand. */
-const inHand = new Map<string, Source>();
-
-export function rememberSources(): void {
-  useApp.subscribe(({ current }) => current && inHand.set(current.id, current.source));
-}
 
 async function checked(summary: CaseSummary, source: Source): Promise<Source> {
   if ((await markOf(source)) !== summary.recording.fingerprint) throw notOf(summary);
