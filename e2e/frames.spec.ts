@@ -115,3 +115,7 @@ test('a stream whose clock starts again is one recording', async ({ harness: pag
     expect(read).toMatchObject({ count: 150, numbers: [73, 74, 0, 1, 74, 30] });
   }
 });
+
+test("a picture that is wider than a GPU's textures is sampled all the same @webgpu", async ({ harness: page }) => {
+  expect(await page.evaluate(() => harness.halves(9000, 16))).toEqual([0, 1]);
+});

@@ -1,10 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
 import { withSampler } from '../../src/tensor/pictures';
 import { openRecording } from '../../src/video/open';
-import { drawPicture } from '../../src/video/picture';
+import { drawPicture, stillPicture } from '../../src/video/picture';
 
 const numberIn = (isBright) =>
   [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, cell) => sum + (Number(isBright(cell)) << cell), 0);
+
+async function sampledAt(picture, size) {
+  const input = { size, mean: [0, 0, 0], deviation: [1, 1, 1] };
+  return (await withSampler(picture, (sample) => sample(tf.tensor1d([0, 0, 1, 1]), input))).array();
+}
 
 /** The number that each of these frames spells, as drawn and as the network is fed it, and the colour below it. */
 export async function spelled(files, frames, expectsEvery = 1) {
@@ -17,8 +22,7 @@ export async function spelled(files, frames, expectsEvery = 1) {
     const picture = await reader.read(frame);
     drawPicture(pen, picture);
     const drawn = pen.getImageData(0, 1, 8, 1).data;
-    const input = { size: 8, mean: [0, 0, 0], deviation: [1, 1, 1] };
-    const sampled = await (await withSampler(picture, (sample) => sample(tf.tensor1d([0, 0, 1, 1]), input))).array();
+    const sampled = await sampledAt(picture, 8);
     picture.pixels.close();
     result.drawn.push(numberIn((cell) => drawn[4 * cell + 1] > 128));
     result.sampled.push(numberIn((cell) => sampled[1][cell][1] > 0.5));
@@ -63,6 +67,17 @@ function barsOn(pen, { count, way }) {
     return [...Array(count).keys()].reduce((sum, bar) => sum + (Number(isBright(bar)) << bar), 0);
   });
   return upper === lower ? upper : 'combed';
+}
+
+/** How bright the network finds each half of a picture that is black on the left and white on the right. */
+export async function halves(width, height) {
+  const pen = new OffscreenCanvas(width, height).getContext('2d', { alpha: false, willReadFrequently: true });
+  pen.fillStyle = '#fff';
+  pen.fillRect(width / 2, 0, width, height);
+  const picture = stillPicture(pen.canvas);
+  const [[left, right]] = await sampledAt(picture, 2);
+  picture.pixels.close();
+  return [left, right].map(([, green]) => Math.round(green));
 }
 
 export { openRecording };

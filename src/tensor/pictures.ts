@@ -3,7 +3,7 @@ import type { Picture } from '../video/picture';
 import { copyPlanes, planeSampler } from './sample-planes';
 import type { Sampler } from './sampler';
 import { submit } from './webgpu/commands';
-import { textureSampler } from './webgpu/sample-texture';
+import { shrunkToFit, textureSampler } from './webgpu/sample-texture';
 
 // Reused, or a 1080p recording would make 75 MB of garbage a second.
 const spareBytes: Uint8Array[] = [];
@@ -11,10 +11,12 @@ const spareBytes: Uint8Array[] = [];
 /** Lends `use` a sampler of the picture, suited to the current backend. */
 export async function withSampler<Result>(picture: Picture, use: (sample: Sampler) => Result): Promise<Result> {
   if (tf.getBackend() === 'webgpu') {
+    const smaller = shrunkToFit(picture);
     try {
-      return use(textureSampler(picture));
+      return use(textureSampler(smaller ?? picture));
     } finally {
       submit();
+      smaller?.pixels.close();
     }
   }
   const planes = await copyPlanes(picture.pixels, spareBytes.pop());

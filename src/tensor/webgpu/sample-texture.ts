@@ -1,4 +1,4 @@
-import type { Orientation, Picture } from '../../video/picture';
+import { type Orientation, type Picture, stillPicture } from '../../video/picture';
 import { adopted } from '../kernel-set';
 import { type InputSpec, type Sampler, TAP_NUDGE } from '../sampler';
 import { bufferOf, dispatch } from './commands';
@@ -36,6 +36,15 @@ function pipelineFor(device: GPUDevice, code: string): GPUComputePipeline {
     device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
   pipelines.set(code, pipeline);
   return pipeline;
+}
+
+/** A smaller copy of a picture that no texture can hold, such as a large photograph. It would be sampled as black. */
+export function shrunkToFit({ pixels, orientation }: Picture): Picture | undefined {
+  const limit = gpu().device.limits.maxTextureDimension2D;
+  if (Math.max(pixels.codedWidth, pixels.codedHeight) <= limit) return undefined;
+  const canvas = new OffscreenCanvas(Math.min(limit, pixels.codedWidth), Math.min(limit, pixels.codedHeight));
+  canvas.getContext('2d', { willReadFrequently: true })?.drawImage(pixels, 0, 0, canvas.width, canvas.height);
+  return { ...stillPicture(canvas), orientation };
 }
 
 /** Samples the decoder's own texture, so that neither the pixels nor the area leave the GPU. Submit before it is closed. */
