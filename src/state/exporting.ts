@@ -1,6 +1,7 @@
 import { writeCaseFile } from '../formats/case-file';
 import type { Sheet } from '../formats/model';
 import { FORMATS, type FormatName, withProposals } from '../formats/write';
+import { startExportWorker } from '../workers/start-export';
 import { runJob } from './notices';
 import { sceneSourceOf } from './selectors';
 import { type AppState, type OpenCase, useApp } from './store';
@@ -32,9 +33,17 @@ export function sheetOf(state: AppState, { title, table, width, height }: OpenCa
   return includeProposals ? withProposals(sheet) : sheet;
 }
 
+function written(format: FormatName, { proposals, ...sheet }: Sheet, signal: AbortSignal): Promise<Blob> {
+  return new Promise((resolve, reject) => {
+    const { remote: write, stop } = startExportWorker(reject);
+    signal.addEventListener('abort', stop);
+    write(format, sheet, proposals?.analysis).then(resolve, reject).finally(stop);
+  });
+}
+
 /** From what is in memory, so that it works when storage does not. */
 export function exportCase(target: Target, includeProposals: boolean): Promise<void> {
-  return runJob('Exporting', async () => {
+  return runJob('Exporting', async ({ signal }) => {
     const state = useApp.getState();
     const { current, model, proposals, history } = state;
     if (!current) return;
@@ -44,6 +53,6 @@ export function exportCase(target: Target, includeProposals: boolean): Promise<v
       return download(`${stem}.trocar`, writeCaseFile({ ...current, document: history.document, analyses }));
     }
     const sheet = sheetOf(state, current, includeProposals);
-    download(stem + FORMATS[target].suffix, FORMATS[target].write(sheet));
+    download(stem + FORMATS[target].suffix, await written(target, sheet, signal));
   });
 }
