@@ -54,9 +54,12 @@ export class Footage {
     for (const [from, frames] of missing) {
       const known = at(found, from);
       const { fingerprint } = at(this.cases, from);
-      // A black frame may stand in for a damaged one, and only the recording can tell.
-      for (const features of (await cacheOf?.(fingerprint).get(frames)) ?? [])
-        if (!features.black || !this.sources.has(fingerprint)) known.set(features.frame, features);
+      // A black frame may stand in for a damaged one, and only the recording can tell. Without that, it counts as one.
+      for (const features of (await cacheOf?.(fingerprint).get(frames)) ?? []) {
+        if (features.black && this.sources.has(fingerprint)) continue;
+        known.set(features.frame, features);
+        if (features.black) at(this.damaged, from).add(features.frame);
+      }
       missing.set(
         from,
         frames.filter((frame) => !known.has(frame)),

@@ -76,7 +76,7 @@ export async function train(
     .filter((superclass) => superclass.kept.length > 0);
   if (superclasses.length === 0) throw new Error('The recordings are damaged wherever they are labelled.');
   const lost = kept.length - footage.intact(kept).length;
-  if (lost > 0) remarks.push(`Damaged, and left out: ${lost} of the frames to learn from.`);
+  if (lost > 0) remarks.push(`Damaged or black, and left out: ${lost} of the frames to learn from.`);
   const validate = async (model: ModelFile): Promise<(Example & Detection)[][]> =>
     Promise.all(byCase(footage.intact(validation)).map((examples) => detectIn(model, examples, features)));
   const old = await scoresOf(base, await validate(base), tools);
