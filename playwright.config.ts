@@ -16,6 +16,13 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'wasm', grepInvert: /@webgpu/, use: { launchOptions: { executablePath } } },
-    { name: 'webgpu', grep: /@webgpu|@both/, use: { launchOptions: { executablePath, args: SOFTWARE_GPU_FLAGS } } },
+    // A software adapter is slow, and slower beside another.
+    {
+      name: 'webgpu',
+      grep: /@webgpu|@both/,
+      timeout: 360_000,
+      expect: { timeout: 120_000 },
+      use: { launchOptions: { executablePath, args: SOFTWARE_GPU_FLAGS } },
+    },
   ],
 });

@@ -4,6 +4,7 @@ import { ffmpeg, hasFfmpeg } from './ffmpeg';
 import { openInApp } from './playback';
 import { inProfile, megabytesOf } from './profile';
 import { median, printTable } from './report';
+import { timeToFrame } from './seeking';
 
 const PASSES = 4;
 const STOPS = 8;
@@ -34,16 +35,11 @@ async function scrub(page: Page, pass: number): Promise<number[]> {
   const { x = 0, y = 0, width = 0 } = (await page.getByRole('slider', { name: 'Timeline' }).boundingBox()) ?? {};
   const waits: number[] = [];
   for (let stop = 0; stop < STOPS; stop++) {
-    const shown = await page.locator('.picture').getAttribute('data-frame');
-    const started = performance.now();
+    const taken = await timeToFrame(page, stop === 0 ? 'pointerdown' : 'pointermove');
     // Each pass stops at other frames, so that no cache can answer.
     await page.mouse.move(x + (width * (stop + (pass + 1) / (PASSES + 1))) / STOPS, y + 8);
     if (stop === 0) await page.mouse.down();
-    await page.waitForFunction(
-      (before) => document.querySelector<HTMLElement>('.picture')?.dataset.frame !== before,
-      shown,
-    );
-    waits.push(performance.now() - started);
+    waits.push(await taken());
   }
   await page.mouse.up();
   return waits;

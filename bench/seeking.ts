@@ -14,7 +14,10 @@ const STEP_MS = 33;
 const LOADS = 5;
 
 /** From the next input of that kind until another frame has been drawn. */
-const timeToFrame = (page: Page, input: 'keydown' | 'pointerdown'): Promise<() => Promise<number>> =>
+export const timeToFrame = (
+  page: Page,
+  input: 'keydown' | 'pointerdown' | 'pointermove',
+): Promise<() => Promise<number>> =>
   page
     .locator('.picture')
     .evaluateHandle((picture: HTMLElement, kind) => {

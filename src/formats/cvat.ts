@@ -1,5 +1,6 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { ofKind, type Term } from '../case/vocabulary';
+import { imageName } from './image-folder';
 import { byPart, type FoundLabel, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
 import { flatten, pixelBoxes, type Track, tracksOf } from './sheet';
 import { element, numberIn, select, textAt, wholeNumberIn, xmlDocument } from './xml';
@@ -113,9 +114,7 @@ export const writeCvat: Writer = (sheet) => {
   });
   const anatomy = boxes.length > 0 ? ofKind(sheet.terms, 'anatomy') : [];
   const images = tags.flatMap((held, id) =>
-    held.length > 0
-      ? element('image', { id, name: `frame_${String(id).padStart(6, '0')}.png`, width, height }, held)
-      : [],
+    held.length > 0 ? element('image', { id, name: `frame_${imageName(id, 'png')}`, width, height }, held) : [],
   );
   const settings = { size: tags.length, mode: 'annotation', start_frame: 0, stop_frame: tags.length - 1 };
   const task = element('task', {}, [

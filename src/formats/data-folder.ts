@@ -48,7 +48,7 @@ export function entriesNamed<Content>(entries: readonly Entry<Content>[], patter
   return entries.filter(({ path }) => pattern.test(path) && !/(^|\/)(\.|__MACOSX)/.test(path));
 }
 
-export function numberOf(path: string): number {
+function numberOf(path: string): number {
   const digits = /(\d+)\D*$/.exec(stemOf(path))?.[1];
   if (digits === undefined)
     throw new Error(`${path} has no number in its name, so its place in the recording is not known.`);

@@ -19,7 +19,8 @@ const LOSS_NEWS_MS = 10_000;
 async function warmUp(network: Network): Promise<void> {
   try {
     const frame = await network.encode(network.prepare((_, { size }) => tf.zeros([size, size, 3])));
-    await network.read(frame, fillWindow([], frame.features), false).finally(() => tf.dispose(frame));
+    const { maps } = await network.read(frame, fillWindow([], frame.features), true).finally(() => tf.dispose(frame));
+    maps?.close();
     for (const smoother of Object.values(network.smoothers))
       if (smoother) tf.tidy(() => void smootherLogits(smoother, tf.zeros([1, 1, smoother.out.bias.size + 1])));
   } catch (cause) {

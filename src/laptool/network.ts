@@ -45,6 +45,7 @@ export class Network {
     enlarge: tf.Tensor2D;
   };
   private readonly summary = replayed(this.summarise.bind(this));
+  private readonly heat = replayed((maps: tf.Tensor): [tf.Tensor2D] => [heatOf(maps)]);
 
   constructor(
     { description, tensors }: ModelFile,
@@ -103,7 +104,7 @@ export class Network {
 
   /** Tools and maps for a frame, given the `features` of the four before it. */
   async read(frame: Encoded, earlier: readonly tf.Tensor2D[], withMaps: boolean): Promise<Reading> {
-    const [summary, heat] = this.summary.run(
+    const [summary, maps] = this.summary.run(
       frame.lit,
       frame.area,
       frame.map,
@@ -111,11 +112,12 @@ export class Network {
       frame.features,
       ...earlier,
     );
+    const [heat] = withMaps ? this.heat.run(maps) : [];
     try {
       const reading = this.unpack([...(await summary.data())]);
-      return withMaps ? { ...reading, maps: await maskImage(heat) } : reading;
+      return heat ? { ...reading, maps: await maskImage(heat) } : reading;
     } finally {
-      tf.dispose([summary, heat]);
+      tf.dispose([summary, maps, heat]);
     }
   }
 
@@ -128,7 +130,7 @@ export class Network {
   }
 
   dispose(): void {
-    for (const part of [this.summary, this.parts.finder, this.parts, this.cnn]) part.dispose();
+    for (const part of [this.summary, this.heat, this.parts.finder, this.parts, this.cnn]) part.dispose();
   }
 
   private summarise(
@@ -138,7 +140,7 @@ export class Network {
     pooled: tf.Tensor2D,
     features: tf.Tensor2D,
     ...earlier: tf.Tensor2D[]
-  ): [summary: tf.Tensor, heat: tf.Tensor2D] {
+  ): [summary: tf.Tensor, maps: tf.Tensor] {
     const { head, ground, enlarge } = this.parts;
     const logitsOf = toolLogitsAfter(head, earlier);
     const confidences = logitsOf(features).sigmoid();
@@ -147,7 +149,7 @@ export class Network {
     const maps = gradCam(head, logitsOf, features, map).matMul(enlarge);
     const parts = [lit, choice, beyond, area, confidences, maps.argMax(1), pooled];
     // One tensor, because each read from a GPU is a round trip.
-    return [tf.concat(parts.map((part) => part.toFloat().flatten())), heatOf(maps)];
+    return [tf.concat(parts.map((part) => part.toFloat().flatten())), maps];
   }
 
   private unpack([lit, choice, beyond = 0, ...rest]: number[]): Reading {

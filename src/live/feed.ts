@@ -1,4 +1,5 @@
 import type { View } from '../player/player';
+import { copied } from '../video/copy';
 import { MAX_HOURS } from './clock';
 import type { Recorder } from './recorder';
 
@@ -14,14 +15,8 @@ export interface Moment {
 
 /** A device has about four frames to lend, and sends nothing while they are all out. So the model is given a copy. */
 async function copyOf(pixels: VideoFrame): Promise<VideoFrame> {
-  const { format, visibleRect, displayWidth, displayHeight, timestamp } = pixels;
   // A frame that only the GPU can read has no format.
-  if (!format || !visibleRect) return pixels.clone();
-  const bytes = new ArrayBuffer(pixels.allocationSize());
-  const layout = await pixels.copyTo(bytes);
-  const size = { codedWidth: visibleRect.width, codedHeight: visibleRect.height, displayWidth, displayHeight };
-  const init = { ...size, format, layout, timestamp, colorSpace: pixels.colorSpace.toJSON(), transfer: [bytes] };
-  return new VideoFrame(bytes, init);
+  return pixels.format ? copied(pixels.clone()) : pixels.clone();
 }
 
 /** Takes a device's frames to the screen and, once asked, to a recorder. The recorder never waits for the screen. */

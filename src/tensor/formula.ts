@@ -34,7 +34,7 @@ export interface FormulaCall {
 }
 
 /** Deals `values` into groups of these sizes. */
-export function grouped<Value>(values: readonly Value[], sizes: readonly number[]): Value[][] {
+export function dealt<Value>(values: readonly Value[], sizes: readonly number[]): Value[][] {
   const left = [...values];
   return sizes.map((size) => left.splice(0, size));
 }
@@ -104,7 +104,7 @@ export function evaluate(formula: Formula, tensors: readonly tf.Tensor[], number
         count > 1 ? at(tensors, index).split(count, 1) : at(tensors, index),
       );
       const results = formula.compute(TENSORS, ...parts, ...numbers.map((number) => tf.scalar(number)));
-      return grouped(results, formula.outputs).map((group) => (group.length > 1 ? tf.concat(group, 1) : at(group, 0)));
+      return dealt(results, formula.outputs).map((group) => (group.length > 1 ? tf.concat(group, 1) : at(group, 0)));
     });
   }
   const { shape, size } = at(tensors, 0);

@@ -20,7 +20,7 @@ import {
 import { type Kind, ofKind, wordsOf } from '../case/vocabulary';
 
 export const FRAMES = 300;
-export const AWKWARD_NAMES = [
+const AWKWARD_NAMES = [
   '<img src=x onerror=alert(1)>',
   '=1+1',
   "'=2",

@@ -1,5 +1,5 @@
 const UNDEFINED_LENGTH = 0xffff_ffff;
-export const H264_SYNTAX = '1.2.840.10008.1.2.4.102.1';
+const H264_SYNTAX = '1.2.840.10008.1.2.4.102.1';
 
 function element(tag: number, type: string, value: Uint8Array | string = '', length?: number): Buffer {
   const given = Buffer.from(value);

@@ -12,7 +12,8 @@ export async function copied(frame: VideoFrame, retouch?: Retouch): Promise<Vide
     retouch?.(buffer, layout, format);
     const { width, height } = frame.visibleRect as DOMRectReadOnly;
     const colorSpace = frame.format ? frame.colorSpace.toJSON() : undefined;
-    return frameOf(buffer, { format, codedWidth: width, codedHeight: height, colorSpace });
+    const { displayWidth, displayHeight } = frame;
+    return frameOf(buffer, { format, codedWidth: width, codedHeight: height, displayWidth, displayHeight, colorSpace });
   } finally {
     frame.close();
   }

@@ -2,13 +2,11 @@ import { messageOf } from '../../case/errors';
 import { caseFromFiles } from '../../formats/convert';
 import { type Entry, labelImages, type Pairing, pairFiles } from '../../formats/data-folder';
 import { readLabelFile } from '../../formats/read';
+import { seriesFingerprint } from '../../sources/image-series';
 import { fingerprint } from '../../video/fingerprint';
 import { openRecording } from '../../video/open';
 import type { Source } from '../../video/recording';
 import type { LabelledCase } from './examples';
-
-// Reading every image of a data set would take as long as training on it.
-const MARKED_IMAGES = 8;
 
 export type SourcedCase = LabelledCase & { source: Source };
 
@@ -24,8 +22,7 @@ async function openPairing({ title, kind, recording, labels }: Pairing<File>): P
       countsSeconds,
       title,
     );
-    const some = files.filter((_, index) => index % Math.ceil(files.length / MARKED_IMAGES) === 0);
-    const mark = await fingerprint([...some, new Blob([files.map(({ name, size }) => `${name} ${size}`).join()])]);
+    const mark = await seriesFingerprint(files);
     // The source's own rate is not used: `table` has each image's time.
     return { title, fingerprint: mark, table, labels: sheet.labels, lanes, source: { kind, files, rate: 1 } };
   }

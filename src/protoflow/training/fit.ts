@@ -62,7 +62,7 @@ export function planOf(
 }
 
 /** Every second that has a scene. A network with no prototypes answers by its head. */
-export async function readCourse(
+async function readCourse(
   tensors: Tensors,
   course: Course,
   breathe?: () => unknown,

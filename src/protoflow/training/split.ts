@@ -15,7 +15,7 @@ export interface Split {
 }
 
 /** For each of `phases`, the seconds that have it and a scene. */
-export function secondsOf(lessons: readonly Lesson[], phases: readonly Naming[]): number[] {
+function secondsOf(lessons: readonly Lesson[], phases: readonly Naming[]): number[] {
   const counts = phases.map(() => 0);
   for (const { words, scenes, phases: ids } of lessons) {
     const places = placesIn(phases, words, 'phase');

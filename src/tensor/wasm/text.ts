@@ -37,7 +37,7 @@ export const multiplyAdd = (a: Operand, b: Operand, sum: Operand): string =>
 export const accumulate = (sum: string, a: Operand, b: Operand): string => set(sum, multiplyAdd(a, b, sum));
 
 /** `for (; counter < end; counter += step)`. Addresses can pass 2 GB, so counters must not be addresses. */
-export function carryOn(counter: string, end: Operand, step: Operand, ...body: string[]): string {
+function carryOn(counter: string, end: Operand, step: Operand, ...body: string[]): string {
   const goesOn = op('i32.lt_s', counter, end);
   return `(if ${goesOn} (then (loop ${body.join('')} ${advance(counter, step)} (br_if 0 ${goesOn}))))`;
 }

@@ -1,7 +1,7 @@
 /** Formulas and sums: one pass along the elements. */
 import type * as tf from '@tensorflow/tfjs';
 import { at } from '../../case/arrays';
-import { type FormulaCall, grouped } from '../formula';
+import { dealt, type FormulaCall } from '../formula';
 import type { Inputs } from '../kernel-set';
 import type { Summing } from '../sums';
 import { runShader, type Shader, withAlgebra } from './program';
@@ -18,7 +18,7 @@ export function formula(given: Inputs, { formula, numbers, rows, width, outputSh
         Array.from({ length: count }, (_, part) => `in${index}[${placeOf(part, count)}]`),
       );
       const spread = numbers.map((_, index) => `${outputWidth === 4 ? 'vec4f' : 'f32'}(uniforms.number${index})`);
-      const results = at(grouped(formula.compute(o, ...parts, ...spread), formula.outputs), output);
+      const results = at(dealt(formula.compute(o, ...parts, ...spread), formula.outputs), output);
       return results.map((value, part) => `result[${placeOf(part, results.length)}] = ${value};`).join('\n');
     })}`;
   return outputShapes.map((outputShape, output) =>
