@@ -42,6 +42,8 @@ export interface Outline extends Pick<Signs, 'own' | 'distance'> {
   online: Int16Array;
   /** [seconds, prototypes], or NaN. */
   distances: Float32Array;
+  /** [seconds, size], or NaN. */
+  embeddings: Float32Array;
   flags: Flag[];
 }
 
@@ -146,13 +148,16 @@ export class Workflow {
     );
     [this.chapters, this.underWay] = [chapters, phasesUnderWay(chapters)];
     const signs = signsOf(description, this.centres, { course, encodings, chapters });
-    const distances = new Float32Array(encodings.length * description.prototypes.length).fill(Number.NaN);
-    for (const [second, each] of encodings.entries())
-      if (each) distances.set(each.distances, second * each.distances.length);
+    const stacked = (field: 'distances' | 'embedding', width: number): Float32Array => {
+      const rows = new Float32Array(encodings.length * width).fill(Number.NaN);
+      for (const [second, each] of encodings.entries()) if (each) rows.set(each[field], second * width);
+      return rows;
+    };
     return {
       chapters,
       online: chapters.map((_, second) => this.onlineAt(second)),
-      distances,
+      distances: stacked('distances', description.prototypes.length),
+      embeddings: stacked('embedding', encodings.find(Boolean)?.embedding.length ?? 0),
       own: signs.own,
       distance: signs.distance,
       flags: flagsOf(course, signs, description.limits).map((flag) => ({

@@ -5,20 +5,17 @@ import { lanesOf } from '../case/document';
 import { messageOf } from '../case/errors';
 import type { Entry } from '../formats/data-folder';
 import type { TitledOperation } from '../formats/label-folder';
-import { PRACTICE_SEED } from '../practice/script';
 import { outlineOf } from '../protoflow/training/split';
-import { markOf } from '../sources/facts';
 import { partMarks } from '../sources/reorder';
 import { casesOfRecording, listCases, loadCase } from '../storage/cases';
 import { fingerprint } from '../video/fingerprint';
 import type { Source } from '../video/recording';
 import { startTrainingWorker } from '../workers/start';
 import type { TrainingWorker } from '../workers/training.worker';
-import { fetchSample } from './cases';
 import { askForFiles } from './files';
-import { locate } from './locating';
 import { report, runJob } from './notices';
 import { chosenOperations } from './phase-training';
+import { reachSource } from './reaching';
 import { activeSet } from './selectors';
 import { useApp } from './store';
 import { addSources, type TrainingCase, type TrainingState, useTraining } from './training-store';
@@ -70,15 +67,8 @@ export function chosenCases(): Promise<TrainingCase[]> {
 export async function reachRecordings(cases: readonly TrainingCase[]): Promise<void> {
   for (const { fingerprint: mark } of cases) {
     const [summary] = useTraining.getState().sources.has(mark) ? [] : await casesOfRecording(mark);
-    if (summary?.recording.kind === 'practice') addSources([[mark, { kind: 'practice', seed: PRACTICE_SEED }]]);
-    const isLocalSample = summary?.recording.kind === 'sample' && useApp.getState().sampleIsLocal;
-    const source: Source | undefined = isLocalSample
-      ? await fetchSample().then(
-          (file) => ({ kind: 'videos', files: [file] }),
-          () => undefined,
-        )
-      : summary && (await locate(summary, true).catch(() => undefined))?.source;
-    if (source && (await markOf(source)) === mark) addSources([[mark, source]]);
+    const source = summary && (await reachSource(summary));
+    if (source) addSources([[mark, source]]);
   }
 }
 
