@@ -39,3 +39,12 @@ export const putPause = (clip: Clip, pause: Pause): Clip => ({
 /** Makes the pause point if there is none. */
 export const changePause = (clip: Clip, frame: number, change: (pause: Pause) => Pause): Clip =>
   putPause(clip, change(pauseAt(clip, frame) ?? { frame, reveal: false, marks: [] }));
+
+/** With its clips' cases under their new ids. */
+export const withCaseIds = (lesson: Lesson, ids: ReadonlyMap<string, string>): Lesson => ({
+  ...lesson,
+  clips: lesson.clips.map(({ origin, ...clip }) => ({
+    ...clip,
+    origin: origin && { ...origin, caseId: ids.get(origin.caseId) ?? origin.caseId },
+  })),
+});

@@ -25,7 +25,7 @@ vi.mock('../video/copy', () => ({ copied: async (pixels) => pixels }));
 async function simulate({ decoding = 2, analysing = 10, damage }) {
   const open = new Set();
   const pixels = () => {
-    const frame = { clone: pixels, close: () => expect(open.delete(frame)).toBe(true) };
+    const frame = { clone: pixels, allocationSize: () => 0, close: () => expect(open.delete(frame)).toBe(true) };
     open.add(frame);
     return frame;
   };

@@ -10,7 +10,7 @@ function recording() {
   const read = async (frame) => {
     counts.open++;
     counts.reads++;
-    return { pixels: { frame, close: () => counts.open-- } };
+    return { pixels: { frame, allocationSize: () => 0, close: () => counts.open-- } };
   };
   const reader = () => ({ read, entryPoint: (frame) => frame - (frame % 20), close: () => {} });
   return { counts, width: 1920, height: 1080, reader };

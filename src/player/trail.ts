@@ -8,14 +8,18 @@ const MOST_BYTES = 100e6;
 /** The frames just before a paused one. Otherwise each step back would decode from a key frame. */
 export class Trail {
   private readonly pictures = new Map<number, Picture>();
-  private readonly length: number;
+  /** Until a frame has been seen, they are taken to be 8-bit 4:2:0. */
+  private frameBytes: number;
   /** The frame that it leads up to. */
   private end: number | undefined;
   private filling = false;
 
   constructor(private readonly recording: Pick<Recording, 'width' | 'height' | 'reader'>) {
-    const fitting = Math.floor(MOST_BYTES / (1.5 * recording.width * recording.height));
-    this.length = Math.max(2, Math.min(MOST_FRAMES, fitting));
+    this.frameBytes = 1.5 * recording.width * recording.height;
+  }
+
+  private get length(): number {
+    return Math.max(2, Math.min(MOST_FRAMES, Math.floor(MOST_BYTES / this.frameBytes)));
   }
 
   /** Hands over a frame's picture, if it is here. */
@@ -51,6 +55,7 @@ export class Trail {
         for (let frame = first; frame <= last && this.wants(last); frame++) {
           const picture = await reader.read(frame);
           const pixels = await copied(picture.pixels);
+          this.frameBytes = Math.max(this.frameBytes, pixels.allocationSize());
           if (this.wants(frame) && !this.pictures.has(frame)) this.pictures.set(frame, { ...picture, pixels });
           else pixels.close();
         }

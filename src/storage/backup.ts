@@ -5,6 +5,7 @@ import { splicesBetween } from '../case/history';
 import { type CaseFile, writeCaseFile } from '../formats/case-file';
 import { checkSize, readLabelFile } from '../formats/read';
 import { ZipWriter } from '../formats/zip';
+import { withCaseIds } from '../lesson/edits';
 import { LESSON_ENDING, MAX_LESSON_BYTES, readLessonFile, writeLessonFile } from '../lesson/file';
 import { bytesOf, titleOfLesson } from '../lesson/lesson';
 import { sha256 } from '../video/fingerprint';
@@ -17,6 +18,7 @@ import { addModel, allPrototypeNames, listModels, namesSchema, prototypeNames, s
 const MODEL_ENDING = '.safetensors';
 // A backup is read whole, and a browser gives 2 GB at most.
 const MAX_LESSONS_BYTES = 1.2e9;
+const DATES_FILE = 'dates.json';
 const NAMES_FILE = 'prototype-names.json';
 
 export async function caseFileOf(id: string): Promise<CaseFile> {
@@ -37,6 +39,7 @@ const titlesInUse = async (): Promise<Set<string>> => new Set((await listCases()
 export async function restoreCase(
   { title, recording, table, document, analyses }: CaseFile,
   titles?: Set<string>,
+  date?: number,
 ): Promise<{ summary: CaseSummary; isNew: boolean }> {
   const siblings = await casesOfRecording(recording.fingerprint);
   for (const summary of siblings) {
@@ -49,6 +52,7 @@ export async function restoreCase(
   const made = newCase(isTaken ? `${title} (restored)` : title, recording, table, document);
   // Dated before its siblings, so that opening the recording still leads to the case being worked on.
   made.summary.openedAt = Math.min(made.summary.openedAt, ...siblings.map(({ openedAt }) => openedAt - 1));
+  if (date !== undefined) made.summary.date = date;
   await addCase(made, analyses);
   titles?.add(made.summary.title);
   return { summary: made.summary, isNew: true };
@@ -72,6 +76,7 @@ export async function backUp({ signal, progressed }: Progress): Promise<{ zip: B
     );
     progressed((index + 1) / summaries.length);
   }
+  zip.addText(DATES_FILE, JSON.stringify(Object.fromEntries(summaries.map(({ id, date }) => [id, date]))));
   for (const { id, file, ...facts } of await listModels()) {
     zip.addText(`models/${id}.json`, JSON.stringify(facts));
     zip.addBytes(`models/${id}${MODEL_ENDING}`, new Uint8Array(await file.arrayBuffer()));
@@ -98,7 +103,7 @@ export async function backUp({ signal, progressed }: Progress): Promise<{ zip: B
 export async function restore(
   backup: File,
   { signal, progressed }: Progress,
-): Promise<{ added: number; present: number; models: number; lessons: number; faults: string[] }> {
+): Promise<{ added: number; present: number; models: number; faults: string[] }> {
   const bytes = new Uint8Array(await backup.arrayBuffer());
   const names: string[] = [];
   try {
@@ -125,7 +130,15 @@ export async function restore(
     return new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']);
   };
   const titles = await titlesInUse();
-  const outcome = { added: 0, present: 0, models: 0, lessons: 0, faults: [] as string[] };
+  const outcome = { added: 0, present: 0, models: 0, faults: [] as string[] };
+  const readDates = async (): Promise<Record<string, number>> =>
+    z.record(z.string(), z.number()).parse(JSON.parse((await take(DATES_FILE).text()) || '{}'));
+  const dates = await readDates().catch((): Record<string, number> => {
+    outcome.faults.push("The cases' dates are damaged in this backup, and were left out.");
+    return {};
+  });
+  // A restored case has a new id, which its lessons' clips must learn. They come after the cases.
+  const newIds = new Map<string, string>();
   for (const [index, wanted] of names.entries()) {
     signal.throwIfAborted();
     try {
@@ -134,8 +147,7 @@ export async function restore(
         for (const [model, given] of Object.entries(restored))
           await savePrototypeNames(model, { ...given, ...(await prototypeNames(model)) });
       } else if (wanted.endsWith(LESSON_ENDING)) {
-        await restoreLesson(await readLessonFile(take(wanted), wanted));
-        outcome.lessons++;
+        await restoreLesson(withCaseIds(await readLessonFile(take(wanted), wanted), newIds));
       } else if (wanted.endsWith(MODEL_ENDING)) {
         const facts = storedModelSchema
           .pick({ title: true, about: true, target: true })
@@ -149,7 +161,10 @@ export async function restore(
       } else {
         const { whole } = await readLabelFile(take(wanted), wanted);
         if (!whole) throw new Error(`${wanted} is not a case file.`);
-        outcome[(await restoreCase(whole, titles)).isNew ? 'added' : 'present']++;
+        const id = wanted.replace(/\.trocar$/, '');
+        const { summary, isNew } = await restoreCase(whole, titles, Object.hasOwn(dates, id) ? dates[id] : undefined);
+        newIds.set(id, summary.id);
+        outcome[isNew ? 'added' : 'present']++;
       }
     } catch (error) {
       outcome.faults.push(storageFault(error));

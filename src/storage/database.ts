@@ -17,6 +17,10 @@ export const summarySchema = z.object({
   /** The text of its notes, for searching. */
   words: z.string(),
   openedAt: z.number(),
+  /** The date of its recording's file, or else when it was added. It is in a backup, and in nothing else that is exported. */
+  date: z.number().optional(),
+  /** When an analysis of it was last saved. */
+  analysedAt: z.number().optional(),
   place: z.object({ frame: count, screen: z.enum(['review', 'annotate']), set: z.string() }).optional(),
   thumbnail: z.instanceof(Blob).optional(),
   /** Of its files, or its folder. They can name the patient, so they are in nothing that is exported. */
