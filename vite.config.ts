@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import type { BuildEnvironmentOptions, Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 import { fallbackSwitch } from './scripts/fallback-decoder.ts';
+import { offlineApp } from './scripts/offline-app.ts';
 import { notePackages, writeNotices } from './scripts/third-party.ts';
 import { CONTENT_POLICY } from './src/cli/server.ts';
 
@@ -27,7 +28,7 @@ const BUILDS: Record<string, BuildEnvironmentOptions> = {
 
 export default defineConfig(({ mode }) => ({
   base: './',
-  plugins: [react(), contentPolicy, fallbackSwitch, notePackages, mode === 'production' && writeNotices],
+  plugins: [react(), contentPolicy, fallbackSwitch, notePackages, mode === 'production' && [writeNotices, offlineApp]],
   // tfjs repeats its licence in each of 1,500 files, a megabyte in all. third-party.txt states it once.
   worker: {
     format: 'es',
@@ -35,5 +36,5 @@ export default defineConfig(({ mode }) => ({
     rolldownOptions: { output: { comments: false } },
   },
   build: { target: 'es2023', chunkSizeWarningLimit: 4000, reportCompressedSize: false, ...BUILDS[mode] },
-  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000, maxWorkers: '100%' },
 }));

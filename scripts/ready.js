@@ -6,7 +6,7 @@ import { join } from 'node:path';
 /** @type {(command: string) => boolean} */
 function succeeds(command) {
   try {
-    execSync(command, { stdio: 'inherit' });
+    execSync(command, { stdio: ['inherit', process.stderr, 'inherit'] });
     return true;
   } catch {
     return false;
@@ -29,21 +29,25 @@ function refresh(product, sources, command) {
 }
 
 const INSTALLED = 'node_modules/.package-lock.json';
-refresh(INSTALLED, ['package-lock.json'], 'npm ci --include=dev');
-refresh(
-  'dist/cli/trocar.js',
-  [
-    INSTALLED,
-    'src',
-    'scripts',
-    'public',
-    'models/starter.safetensors',
-    'index.html',
-    'headless.html',
-    'vite.config.ts',
-  ],
-  'npm run build',
-);
+// npm passes its options down, and those of a global install would have nothing installed here.
+const INSTALL = 'npm ci --include=dev --global=false';
+const SOURCES = [
+  'src',
+  'scripts',
+  'public',
+  'models',
+  'index.html',
+  'headless.html',
+  'benchmark.html',
+  'vite.config.ts',
+];
+
+// As `prepare`, this builds the app for `npm pack` and for an install from git, and leaves `npm ci` to install alone.
+if (process.env.npm_lifecycle_event === 'prepare') {
+  if (process.env.npm_command === 'ci') process.exit();
+  if (!existsSync('node_modules/vite') && !succeeds(INSTALL)) process.exit(1);
+} else refresh(INSTALLED, ['package-lock.json'], INSTALL);
+refresh('dist/cli/trocar.js', [INSTALLED, 'package.json', ...SOURCES], 'npm run build');
 
 if (process.argv.includes('--browser')) {
   const { tsImport } = await import('tsx/esm/api');

@@ -11,11 +11,20 @@ type Method = keyof HeadlessApi;
 
 /** The built app's workers, in a headless browser. */
 export class Headless {
+  /** A worker, the page or the browser has died, and no later call can succeed. */
+  isBroken = false;
   private listener: (result: never) => unknown = () => {};
   private readonly crashed: Promise<never>;
 
   private constructor(private readonly page: Page) {
-    this.crashed = new Promise((_, reject) => page.on('pageerror', reject));
+    this.crashed = new Promise((_, reject) => {
+      const broke = (error: Error): void => {
+        this.isBroken = true;
+        reject(error);
+      };
+      const stopped = (): void => broke(new Error('The browser stopped. It may have run out of memory.'));
+      page.on('pageerror', broke).on('crash', stopped).on('close', stopped);
+    });
     this.crashed.catch(() => {});
   }
 
@@ -45,6 +54,12 @@ export class Headless {
       if (!found?.isFile()) throw new Error(`${path} ${found ? 'is not a file' : 'does not exist'}.`);
     }
     await this.page.setInputFiles('input', paths, { timeout: 0 });
+  }
+
+  /** Chooses a model's file, and says so. The starter needs none. */
+  async chooseModel(model: string): Promise<boolean> {
+    if (model !== 'starter') await this.choose([model]);
+    return model !== 'starter';
   }
 
   async call<Name extends Method>(

@@ -4,6 +4,7 @@ import { at } from '../case/arrays';
 import { type Interval, itemAt, union } from '../case/intervals';
 import { type Operation, toolScene } from '../case/scenes';
 import type { Word } from '../case/vocabulary';
+import { libraryField } from '../formats/result-file';
 import type { Mode } from '../laptool/decision';
 import type { Line, Phaser } from '../laptool/read-all';
 import type { Comparison } from '../laptool/training/run';
@@ -12,8 +13,9 @@ import { placesIn } from '../protoflow/course';
 import type { PhaseFacts } from '../protoflow/facts';
 import type { PhaseComparison } from '../protoflow/training/run';
 import type { Outline } from '../protoflow/workflow';
+import { factsOf, markOf } from '../sources/facts';
 import type { BackendChoice, Compute } from '../tensor/compute';
-import { fingerprint } from '../video/fingerprint';
+import { fingerprint, sha256 } from '../video/fingerprint';
 import type { ImageType } from '../video/picture';
 import type { RecordingInfo, Source } from '../video/recording';
 import type { AnalysisWorker } from '../workers/analysis.worker';
@@ -54,6 +56,7 @@ const failed = reportError.bind(window);
 const counted = proxy((share: number) => window.counted(share));
 let analyser: AnalysisWorker;
 let tools: string[] = [];
+let modelMark: Promise<string>;
 let phases: { worker: PhasesWorker; facts: PhaseFacts };
 let folder: Pick<Job, 'model' | 'cases'> & { remote: TrainingWorker; titles: string[]; means: Means };
 
@@ -140,21 +143,24 @@ const api = {
       }),
     );
     const [, model] = await Promise.all([started, ownModel ? at(chosen(), 0) : fetchStarterModel()]);
+    modelMark = sha256(model);
     ({ tools } = await analyser.useModel(model));
     return { compute, tools };
   },
 
   fingerprint: (): Promise<string> => fingerprint(chosen()),
 
-  /** Returns the damaged stretches that it met. */
+  /** Returns the damaged stretches that it met and, if the result `isKept`, its field `library` as JSON. */
   async analyse({
     arrangement,
+    isKept,
     ...options
   }: {
     arrangement: Arrangement;
+    isKept: boolean;
     every?: number;
     mode: Mode;
-  }): Promise<Interval[]> {
+  }): Promise<{ damaged: Interval[]; library?: string }> {
     // Not awaited one by one, so that the worker is never idle.
     let emitted: Promise<unknown> = Promise.resolve();
     const emit = (news: MarkedLine[] | number): void => {
@@ -168,10 +174,15 @@ const api = {
     );
     const take = (lines: Line[]): void =>
       emit(lines.map((line) => ({ ...line, isDamaged: !!itemAt(damaged, line.frame) })));
-    await analyser
-      .readAll(sourceOf(arrangement), options, proxy({ take, progressed: emit }), phaserFor(options.mode))
+    const source = sourceOf(arrangement);
+    const kept = await analyser
+      .readAll(source, options, proxy({ take, progressed: emit }), phaserFor(options.mode), isKept ? tools : undefined)
       .finally(() => emitted);
-    return damaged;
+    if (!kept) return { damaged };
+    const { info, analysis } = kept;
+    const recording = await factsOf(source, info, await markOf(source), source.kind === 'images' ? 'images' : 'file');
+    const field = libraryField({ recording, table: info.table, analysis: { ...analysis, model: await modelMark } });
+    return { damaged, library: JSON.stringify(field) };
   },
 
   async analyseStill(index: number): Promise<Line> {

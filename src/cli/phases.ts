@@ -14,7 +14,7 @@ import type { BackendChoice } from '../tensor/compute';
 import { flagsFor } from './browser';
 import { readLabels } from './convert';
 import { Headless } from './headless';
-import { note, showProgress } from './output';
+import { note } from './output';
 import { checkWritable, entriesIn, print, tell } from './train';
 
 /** Runs `job` with a phase model's file chosen, unless it is the starter. */
@@ -23,10 +23,7 @@ export function withModel<Result>(
   flags: string[],
   job: (headless: Headless, ownModel: boolean) => Promise<Result>,
 ): Promise<Result> {
-  return Headless.use(flags, async (headless) => {
-    if (model !== 'starter') await headless.choose([model]);
-    return job(headless, model !== 'starter').finally(() => showProgress(''));
-  });
+  return Headless.use(flags, async (headless) => job(headless, await headless.chooseModel(model)));
 }
 
 export async function phases(

@@ -28,6 +28,8 @@ export async function serve(root: string, { port = 0, host = '127.0.0.1', data =
   const clips = sirv(join(data, 'clips'), { dev: true, etag: true });
   const server = createServer((request, response) => {
     response.setHeader('Content-Security-Policy', `${CONTENT_POLICY}; frame-ancestors 'self'`);
+    // The app asks for whole files only, and a backward range would make sirv throw and end the server.
+    request.headers.range = undefined;
     const isSample = data !== '' && request.url === `/${LOCAL_SAMPLE}`;
     if (isSample) request.url = `/${SAMPLE.name}`;
     (isSample ? clips : app)(request, response);

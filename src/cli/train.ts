@@ -43,7 +43,7 @@ async function withFolder<Result>(
     const ownModel = model !== 'starter';
     await headless.choose([...files.map(({ file }) => file), ...(ownModel ? [model] : [])]);
     await headless.call('openFolder', { paths: files.map(({ path }) => path), backend, ownModel });
-    return job(headless).finally(() => showProgress(''));
+    return job(headless);
   });
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { mkdir, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json';
@@ -12,10 +13,10 @@ import { BACKEND_CHOICES } from '../tensor/compute';
 import { analyze } from './analyze';
 import { convert, TARGETS } from './convert';
 import { Headless } from './headless';
-import { fail, showProgress } from './output';
+import { fail, note, showProgress } from './output';
 import { evaluatePhases, phases, trainPhases } from './phases';
 import { APP_FOLDER, DATA_FOLDER } from './places';
-import { serve } from './server';
+import { type Served, serve } from './server';
 import { evaluate, train } from './train';
 
 const USUAL_PORT = 4780;
@@ -45,15 +46,18 @@ const program = new Command('trocar').description(description).version(version);
 program
   .command('serve', { isDefault: true })
   .description('serve the app on this machine (the default)')
-  .option('--port <number>', `0 for any (default: ${USUAL_PORT}, or any if that is taken)`, wholeFrom(0))
+  .option('--port <number>', `0 for any (default: ${USUAL_PORT}, or any if that is taken)`, wholeFrom(0, 65_535))
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .action(async ({ port, host }: { port?: number; host: string }) => {
-    const { url } = await serve(APP_FOLDER, { port: port ?? USUAL_PORT, host, data: DATA_FOLDER }).catch(
-      (error: unknown) => {
-        if (port !== undefined) throw error;
-        return serve(APP_FOLDER, { host, data: DATA_FOLDER });
-      },
-    );
+    const listen = (on: number): Promise<Served> => serve(APP_FOLDER, { port: on, host, data: DATA_FOLDER });
+    const { url } = await listen(port ?? USUAL_PORT).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EADDRINUSE') throw error;
+      if (port !== undefined) throw new Error(`Port ${port} is taken. Give --port another.`);
+      note(
+        `Port ${USUAL_PORT} is taken. The browser keeps a library for each port, so cases saved there are not seen here.`,
+      );
+      return listen(0);
+    });
     console.log(`Trocar is at ${url}`);
   });
 
@@ -201,5 +205,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') fail(error);
   process.exit();
 });
+
+// Playwright would only close the browser, and a cancelled batch would go on with the next input.
+for (const signal of ['SIGTERM', 'SIGHUP'] as const)
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
 
 await program.parseAsync().catch(fail);

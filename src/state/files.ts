@@ -1,16 +1,19 @@
 import { caseFromFiles } from '../formats/convert';
-import { labelGroups, stemOf } from '../formats/data-folder';
+import { IMAGE_FILE, labelGroups, stemOf } from '../formats/data-folder';
 import { LABEL_FILE, readLabelFile } from '../formats/read';
+import { RESULT_FILE } from '../formats/result-file';
 import { onImages } from '../sources/image-labels';
 import { numberingOf } from '../sources/image-series';
 import { restoreCase } from '../storage/backup';
 import { neutralTitle, updateCase } from '../storage/cases';
+import { VIDEO_FILE } from '../video/endings';
 import { openWithoutRecording, type Picked } from './cases';
 import { type Folder, folderOf, readFolder } from './folders';
 import { restoreLibrary } from './library';
 import { openMedia } from './media';
 import { importModel } from './models';
 import { hint, jobResult, report, runJob } from './notices';
+import { importResults } from './results';
 import { type CaseSummary, useApp } from './store';
 
 declare global {
@@ -87,16 +90,24 @@ async function openLabelsOf(names: readonly string[], labels: readonly Picked[])
     );
 }
 
-/** Whatever was dropped or picked: a recording's files or folder, its label files, a model or a backup. */
+/** Whatever was dropped or picked: a recording's files or folder, its label files, a model, a backup or results. */
 export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary, folder?: Folder): Promise<void> {
   if (useApp.getState().dialog?.kind === 'live') return report('Close the live source first.');
   const named = (pattern: RegExp, files = picked): Picked[] => files.filter(({ file }) => pattern.test(file.name));
   const [labels, models, backups] = [named(LABEL_FILE), named(/\.safetensors$/i), named(/\.zip$/i)];
-  const taken = new Set([...labels, ...models, ...backups]);
-  const media = folder?.picked ?? picked.filter((each) => !taken.has(each));
+  const results = named(RESULT_FILE, [...picked, ...(folder?.picked ?? [])]);
+  const taken = new Set([...labels, ...models, ...backups, ...results]);
+  const media = (folder?.picked ?? picked).filter((each) => !taken.has(each));
   for (const { file } of models) void importModel(file);
   for (const { file } of backups) await restoreLibrary(file);
-  if (!folder && media.length === 0) return labels.length > 0 ? openLabels(labels) : undefined;
+  // macOS leaves "._" twins on memory sticks.
+  if (results.length > 0) await importResults(named(/^[^.]/, results).map(({ file }) => file));
+  // A folder of results may hold a job's logs too.
+  const hasRecording =
+    folder && results.length > 0
+      ? [VIDEO_FILE, IMAGE_FILE].some((kind) => named(kind, media).length > 0)
+      : folder || media.length > 0;
+  if (!hasRecording) return labels.length > 0 ? openLabels(labels) : undefined;
 
   const before = useApp.getState().current;
   const names = await openMedia(media, folder, wanted).catch(report);

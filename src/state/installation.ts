@@ -12,7 +12,7 @@ interface Installation {
 export const useInstallation = create<Installation>(() => ({}));
 
 async function register(): Promise<void> {
-  const registration = await navigator.serviceWorker.register('sw.js');
+  const registration = await navigator.serviceWorker.register('service-worker.js');
   const look = (): void => {
     const { installing, waiting, active } = registration;
     installing?.addEventListener('statechange', look);

@@ -33,6 +33,8 @@ async function change(work: () => Promise<unknown>): Promise<void> {
   useApp.setState({ modelLoading: changes.pending > 0 });
 }
 
+export const modelsSettled = (): Promise<void> => changes.onIdle();
+
 /** A file, or else the starter. If it cannot be used, this throws and the model in use stays. */
 async function load(given?: File, title?: string): Promise<void> {
   const file = given ?? (await fetchStarterModel());
