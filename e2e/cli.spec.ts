@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { CHOLECYSTECTOMY_TOOLS } from '../src/case/presets';
@@ -19,9 +20,30 @@ test('trocar serves the app on loopback, and nothing outside it', async ({ reque
   try {
     const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(await once(server.stdout, 'data'));
     expect(await (await request.get(url)).text()).toContain('<title>Trocar</title>');
-    for (const path of ['..%2fcli%2ftrocar.js', 'sample/..%2fsplits.json', 'sample/VID05_1858.mp4']) {
-      expect((await request.get(url + path)).status()).toBe(404);
+    const outside = [
+      '../cli/trocar.js',
+      '..%2fcli%2ftrocar.js',
+      '%2e%2e/%2e%2e/package.json',
+      'assets/',
+      '%00',
+      '%E0%A4%A',
+    ];
+    for (const path of [
+      ...outside,
+      'sample/',
+      'sample/../splits.json',
+      'sample/..%2fsplits.json',
+      'sample/VID05_1858.mp4',
+    ]) {
+      // Sent as it is written, which a URL would not be.
+      const [answer] = await once(get(url, { path: `/${path}` }), 'response');
+      expect(answer.resume().statusCode, path).toBe(404);
     }
+    expect((await request.get(url, { headers: { range: 'bytes=5-2' } })).status()).toBe(200);
+    expect(await trocar('--port', new URL(url).port)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('is taken'),
+    });
   } finally {
     server.kill();
   }
@@ -153,7 +175,7 @@ test('--out writes a file a case with no path in it, and knows a renamed copy', 
   );
   expect(lengths.sort()).toEqual([1, 3]);
   for (const name of written)
-    expect(await readFile(join(out, name), 'utf8')).not.toMatch(/plain|drawn|fixtures|"file"/);
+    expect(await readFile(join(out, name), 'utf8')).not.toMatch(/plain|drawn|fixtures|"file":/);
 });
 
 test('convert joins label files, uses a video for exact times, and writes labelled frames', async ({

@@ -52,7 +52,14 @@ export function launchBrowser(flags: string[] = []): Promise<Browser> {
   if (!executablePath) {
     throw new Error('No Chromium, Chrome or Edge was found. Install one, or set TROCAR_BROWSER to its path.');
   }
-  return playwright().chromium.launch({ executablePath, args: flags });
+  return playwright()
+    .chromium.launch({ executablePath, args: flags })
+    .catch((cause: unknown) => {
+      throw new Error(
+        `The browser at ${executablePath} did not start. Run it by hand to see why, or set TROCAR_BROWSER to another Chromium, Chrome or Edge.`,
+        { cause },
+      );
+    });
 }
 
 /** The flags that give WebGPU on a real GPU if there is one, and otherwise on the software adapter. */

@@ -53,7 +53,7 @@ export class Headless {
       const found = await stat(path).catch(() => undefined);
       if (!found?.isFile()) throw new Error(`${path} ${found ? 'is not a file' : 'does not exist'}.`);
     }
-    await this.page.setInputFiles('input', paths, { timeout: 0 });
+    await this.answerTo(this.page.setInputFiles('input', paths, { timeout: 0 }));
   }
 
   /** Chooses a model's file, and says so. The starter needs none. */
@@ -62,7 +62,7 @@ export class Headless {
     return model !== 'starter';
   }
 
-  async call<Name extends Method>(
+  call<Name extends Method>(
     name: Name,
     argument?: Parameters<HeadlessApi[Name]>[0],
     listener: (result: never) => unknown = () => {},
@@ -72,8 +72,12 @@ export class Headless {
       name as Method,
       argument as unknown,
     ] as const);
+    return this.answerTo(called) as Promise<Awaited<ReturnType<HeadlessApi[Name]>>>;
+  }
+
+  private async answerTo<Result>(asked: Promise<Result>): Promise<Result> {
     try {
-      return (await Promise.race([called, this.crashed])) as Awaited<ReturnType<HeadlessApi[Name]>>;
+      return await Promise.race([this.crashed, asked]);
     } catch (cause) {
       // Playwright puts its own call before the message, and the page's stack after it.
       throw new Error(messageOf(cause).replace(/^page\.evaluate: (\w*Error: )?|\n.*/gs, ''), { cause });
