@@ -1,9 +1,11 @@
 import { expose, type Remote, transfer } from 'comlink';
+import type { Interval } from '../case/intervals';
 import { type Analysis, Proposals } from '../case/proposals';
 import { type AnalysisEvents, CaseAnalysis } from '../laptool/case-analysis';
 import { Engine } from '../laptool/engine';
 import { factsOf, type ModelFacts, readModel, writeModel } from '../laptool/model-file';
 import { type Phaser, type ReadEvents, readAll } from '../laptool/read-all';
+import { type FrameMaps, readMaps } from '../lesson/maps';
 import type { Analyst } from '../player/readings';
 import { type FeatureSet, featureCache } from '../storage/features';
 import type { BackendChoice, Compute } from '../tensor/compute';
@@ -79,6 +81,9 @@ const api = {
     analysis = undefined;
     analyst = undefined;
   },
+
+  mapsOf: (source: Source, span: Interval, progressed: (share: number) => unknown): Promise<FrameMaps[]> =>
+    readMaps(engine, source, span, progressed),
 
   setSweeping: (on: boolean): void => analysis?.setSweeping(on),
 
