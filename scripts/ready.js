@@ -1,6 +1,6 @@
 // Installs and builds whatever is missing or out of date. Plain JavaScript, since it runs before anything is installed.
 import { execSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** @type {(command: string) => boolean} */
@@ -28,6 +28,21 @@ function refresh(product, sources, command) {
   if (changedAt(product) < Math.max(...sources.map(changedAt)) && !succeeds(command)) process.exit(1);
 }
 
+/**
+ * To prepare a git clone, npm runs an install in it. Under --global that links the clone, which is about to be deleted,
+ * where the package is to go, and drops the dependencies there. So the link goes, and package.json bundles them.
+ * github.com/npm/cli/issues/6984
+ * @type {() => void}
+ */
+function unlinkClone() {
+  const { npm_config_global, _PACOTE_NO_PREPARE_: isInnerInstall } = process.env;
+  if (!npm_config_global || isInnerInstall || !/_cacache.tmp.git-clone/.test(process.cwd())) return;
+  const place = join(execSync('npm root --global', { encoding: 'utf8' }).trim(), 'trocar');
+  if (!existsSync(place) || realpathSync(place) !== realpathSync('.')) return;
+  unlinkSync(place);
+  mkdirSync(place);
+}
+
 const INSTALLED = 'node_modules/.package-lock.json';
 // npm passes its options down, and those of a global install would have nothing installed here.
 const INSTALL = 'npm ci --include=dev --global=false';
@@ -45,6 +60,7 @@ const SOURCES = [
 // As `prepare`, this builds the app for `npm pack` and for an install from git, and leaves `npm ci` to install alone.
 if (process.env.npm_lifecycle_event === 'prepare') {
   if (process.env.npm_command === 'ci') process.exit();
+  unlinkClone();
   if (!existsSync('node_modules/vite') && !succeeds(INSTALL)) process.exit(1);
 } else refresh(INSTALLED, ['package-lock.json'], INSTALL);
 refresh('dist/cli/trocar.js', [INSTALLED, 'package.json', ...SOURCES], 'npm run build');
