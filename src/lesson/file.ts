@@ -8,7 +8,7 @@ import { sha256 } from '../video/fingerprint';
 import { type Lesson, LIMITS, lessonSchema, mediaOf } from './lesson';
 
 export const LESSON_ENDING = '.trocar-lesson';
-export const LESSON_FILE = /\.trocar-lesson(\.zip)?$/i;
+export const LESSON_FILE = /\.trocar-lesson$/i;
 
 const FORMAT = 'trocar-lesson';
 const VERSION = 1;

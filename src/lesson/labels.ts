@@ -1,7 +1,7 @@
 /** The labels that a clip takes with it, counted from its own first frame. */
 import { remembered } from '../case/arrays';
 import { type CaseDocument, FIRST_SET, laneKey, lanesOf, newDocument } from '../case/document';
-import { byStart, type Interval, itemAt, union, within } from '../case/intervals';
+import { byStart, type Interval, itemAt, over, union, within } from '../case/intervals';
 import { type Lanes, PHASE_LANE, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
 import { boxAt, byObjectAndFrame, keyFrameOf, keyFramesOf, type SceneGraph } from '../case/scene-graph';
 import type { SceneSource } from '../case/scenes';
@@ -69,16 +69,17 @@ const sourceOf = remembered(
 
 export const scenesOf = ({ document }: ClipLabels): SceneSource => sourceOf(document);
 
-/** With other proposals, of which those for labels that the clip lacks are left out. */
-export function withProposed(labels: ClipLabels, proposed: Lanes, frames: number): ClipLabels {
+/** With `older` proposals where it has none. Those for labels that it lacks are left out. */
+export function withProposed(labels: ClipLabels, older: Lanes, frames: number): ClipLabels {
   const source = scenesOf(labels);
   const known = new Set(source.labels.map(({ id }) => id));
-  const kept = Object.entries(proposed).map(([lane, runs]) => [
-    lane,
-    runs.filter(({ value }) => known.has(lane === PHASE_LANE ? value : lane)),
-  ]);
-  const { document } = labelsIn({ ...source, proposed: Object.fromEntries(kept) }, { start: 0, end: frames });
-  return { document, phaseAfter: labels.phaseAfter };
+  const proposed = { ...source.proposed };
+  for (const [lane, runs] of Object.entries(older))
+    proposed[lane] = over(
+      runs.filter(({ value }) => known.has(lane === PHASE_LANE ? value : lane)),
+      runsOf(proposed, lane),
+    );
+  return { ...labelsIn({ ...source, proposed }, { start: 0, end: frames }), phaseAfter: labels.phaseAfter };
 }
 
 /** Where it would be unfair to ask: the picture is blurred, or the teacher was unsure. */

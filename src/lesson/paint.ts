@@ -23,6 +23,7 @@ export interface Sight {
   heat?: Uint8Array;
   /** The right places of a question. */
   areas?: readonly Area[];
+  pointed?: Point;
   zoom?: Zoom;
 }
 
@@ -91,7 +92,11 @@ function paintMarks(pen: Pen, marks: readonly Mark[], line: number): void {
 }
 
 /** The picture fills the canvas. What marks a place in it is zoomed with it, and the names at its edges are not. */
-export function paintSight(pen: Pen, clip: Clip, { frame, shown, marks, heat, areas = [], zoom }: Sight): void {
+export function paintSight(
+  pen: Pen,
+  clip: Clip,
+  { frame, shown, marks, heat, areas = [], pointed, zoom }: Sight,
+): void {
   const { width, height } = pen.canvas;
   const { scale, centre } = zoom ?? { scale: 1, centre: [0, 0] };
   const [scenes, line] = [scenesOf(clip), height / 110 / scale];
@@ -104,6 +109,11 @@ export function paintSight(pen: Pen, clip: Clip, { frame, shown, marks, heat, ar
     const box = new Path2D();
     box.roundRect(left * width, top * height, (right - left) * width, (bottom - top) * height, line);
     strokeBoldly(pen, box, RIGHT, line);
+  }
+  if (pointed) {
+    const ring = new Path2D();
+    ring.arc(pointed[0] * width, pointed[1] * height, 2 * line, 0, 2 * Math.PI);
+    strokeBoldly(pen, ring, '#fff', line);
   }
   pen.restore();
   if (shown.includes('names')) paintTools(pen, frame, scenes);

@@ -136,7 +136,7 @@ export function questionsFromLabels(clip: Clip, frame: number): Question[] {
   ];
 }
 
-// Where in a clip each kind is best asked. An answer shows what it shows, so what is next comes first.
+// Where in a clip each kind is best asked. What comes next is asked before it has come.
 const BEST_SHARES = { next: 0.15, tools: 0.4, point: 0.6, phase: 0.85 };
 const TRIED_FRAMES = 60;
 
@@ -162,5 +162,7 @@ export function suggestedPauses(clip: Clip): Pause[] {
       .sort((a, b) => cost(a.frame) - cost(b.frame));
     if (candidates.length > 0) added.push({ ...at(candidates, 0), reveal: false, marks: [] });
   }
-  return added;
+  // Only the last reveals, since that would answer any that followed.
+  const last = Math.max(...[...clip.pauses, ...added].map(({ frame }) => frame));
+  return added.map((pause) => ({ ...pause, reveal: pause.frame === last })).sort((a, b) => a.frame - b.frame);
 }

@@ -2,6 +2,7 @@
 import type { Mask } from '../case/document';
 import { gaps, type Interval, itemAt, over, union } from '../case/intervals';
 import { ABSENT, type Run } from '../case/lanes';
+import type { Area } from '../case/reading';
 import type { Field } from './field';
 import { type Pen, penFor } from './pen';
 import { fieldOfBlock, proposedOutside, type Screening, spanOfBlock } from './screening';
@@ -13,6 +14,8 @@ export interface Safeguards {
 }
 
 export const ALL_SAFEGUARDS: Safeguards = { blur: true, margins: true };
+
+export const areaOfMask = ({ left, top, right, bottom }: Mask): Area => [left, top, right, bottom];
 
 /** What to hide in each frame of a case, as plain data that can go to a worker. */
 export interface Concealment {

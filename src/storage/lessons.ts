@@ -66,3 +66,5 @@ export async function restoreLesson(lesson: Lesson): Promise<string> {
 
 export const deleteLesson = (id: string): Promise<unknown> =>
   database.transaction('rw', lessons, media, () => Promise.all([lessons.delete(id), mediaRows(id).delete()]));
+
+export const countLessons = (): Promise<number> => lessons.count();

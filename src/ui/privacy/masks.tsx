@@ -3,6 +3,7 @@ import { type CSSProperties, type ReactElement, useState } from 'react';
 import type { Mask } from '../../case/document';
 import { putMask, removeMask } from '../../case/document-edits';
 import type { Area, Point } from '../../case/reading';
+import { areaOfMask } from '../../privacy/concealment';
 import { edit } from '../../state/saving';
 import { type OpenCase, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
@@ -14,7 +15,6 @@ const SIDES = ['left', 'top', 'right', 'bottom'] as const;
 const FIRST_PLACE: Area = [0, 0, 0.4, 0.1];
 
 const hasRoom = ([left, top, right, bottom]: Area): boolean => Math.min(right - left, bottom - top) >= LEAST_SIDE / 2;
-const areaOf = (mask: Mask): Area => SIDES.map((side) => mask[side]) as Area;
 
 function addMask([left, top, right, bottom]: Area): void {
   edit('Add a mask', (document) => putMask(document, { id: crypto.randomUUID(), left, top, right, bottom }));
@@ -22,7 +22,7 @@ function addMask([left, top, right, bottom]: Area): void {
 
 function moveSide(mask: Mask, side: (typeof SIDES)[number], typed: string): boolean {
   const moved = { ...mask, [side]: Math.max(0, Math.min(1, Number.parseFloat(typed) / 100)) };
-  return hasRoom(areaOf(moved)) && edit('Resize a mask', (document) => putMask(document, moved));
+  return hasRoom(areaOfMask(moved)) && edit('Resize a mask', (document) => putMask(document, moved));
 }
 
 /** A picture as it would leave. A drag across it adds a mask. */
@@ -45,7 +45,7 @@ export function MaskablePicture({ current, image }: { current: OpenCase; image?:
     >
       {image && <BlobImage image={image} />}
       {masks.map((mask, index) => (
-        <span key={mask.id} className="mask" style={placed(areaOf(mask))}>
+        <span key={mask.id} className="mask" style={placed(areaOfMask(mask))}>
           {index + 1}
         </span>
       ))}

@@ -19,6 +19,7 @@ import { type OpenCase, type PictureTarget, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
 import { clockTime, roughDuration } from '../common/format';
 import { closeDialog, Modal } from '../common/modal';
+import { Confirmation } from './confirmation';
 import { MaskablePicture, MaskList } from './masks';
 import { PictureOptions } from './picture-options';
 import { type Task, useTask } from './use-task';
@@ -146,31 +147,13 @@ export function PictureDialog({ current, target, includeProposals }: Props): Rea
         ))}
       </section>
 
-      <div className="actions confirming">
-        <label className="check">
-          <input
-            type="checkbox"
-            disabled={!isShown}
-            checked={isShown && confirmed === draft}
-            onChange={({ target }) => setConfirmed(target.checked ? draft : undefined)}
-          />
-          I have looked, and nothing here identifies the patient or the staff
-        </label>
-        <button type="button" data-first onClick={closeDialog}>
-          Cancel
-        </button>
-        <button
-          type="button"
-          className="primary"
-          disabled={!isShown || confirmed !== draft}
-          onClick={() => {
-            closeDialog();
-            if (confirmed) void writeConfirmed(current, confirmed);
-          }}
-        >
-          Export
-        </button>
-      </div>
+      <Confirmation
+        ready={isShown}
+        confirmed={confirmed === draft}
+        confirm={(isOn) => setConfirmed(isOn ? draft : undefined)}
+        close={closeDialog}
+        write={() => confirmed && writeConfirmed(current, confirmed)}
+      />
     </Modal>
   );
 }

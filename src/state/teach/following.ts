@@ -1,0 +1,130 @@
+/** While a clip's case is in the library, the clip takes on its later labels, masks and views outside the body. */
+import { type CaseDocument, lanesOf, OUTSIDE_KEY } from '../../case/document';
+import { type Interval, outside, union } from '../../case/intervals';
+import { present, runsOf } from '../../case/lanes';
+import { graphOf } from '../../case/scene-graph';
+import { changeClip } from '../../lesson/edits';
+import { textOf } from '../../lesson/file';
+import { cutTo, labelsIn, scenesOf, withProposed } from '../../lesson/labels';
+import { type Clip, type ClipLabels, framesOf, type Origin } from '../../lesson/lesson';
+import { areaOfMask } from '../../privacy/concealment';
+import { casesOfRecording, listCases, loadCase } from '../../storage/cases';
+import { reopen } from '../library';
+import { report } from '../notices';
+import { seekToFrame } from '../playback';
+import { privacyWorker } from '../screening';
+import { showScreen } from '../screens';
+import { proposedLanes } from '../selectors';
+import { useApp } from '../store';
+import { changeLesson, lessonWithId, loadLessons } from './lessons';
+import { useTeach } from './store';
+import { runTask, tasksDone } from './tasks';
+
+type Documents = ReadonlyMap<string, CaseDocument>;
+
+const spanOf = (clip: Clip, { start }: Origin): Interval => ({ start, end: start + framesOf(clip) });
+
+/** By case. A recording can have several, and a mask on any of them counts. */
+async function documentsOf(recording: string): Promise<Documents> {
+  const documents = new Map<string, CaseDocument>();
+  for (const { id } of await casesOfRecording(recording)) {
+    // A damaged case says so when it is opened.
+    const stored = await loadCase(id).catch(() => undefined);
+    if (stored) documents.set(id, stored.history.document);
+  }
+  const { current, history, readOnly } = useApp.getState();
+  if (current?.recording.fingerprint === recording && !readOnly) documents.set(current.id, history.document);
+  return documents;
+}
+
+function labelsNow(clip: Clip, origin: Origin, document: CaseDocument): ClipLabels {
+  const state = useApp.getState();
+  const source = {
+    ...document,
+    lanes: lanesOf(document, origin.set),
+    graph: graphOf(document, origin.set),
+    proposed: state.current?.id === origin.caseId ? proposedLanes(state) : undefined,
+  };
+  return withProposed(labelsIn(source, spanOf(clip, origin)), scenesOf(clip).proposed ?? {}, framesOf(clip));
+}
+
+/** An undo must not bring back what a mask has hidden. */
+function update(lessonId: string, clipId: string, news: Partial<Clip>): void {
+  changeLesson(lessonId, (lesson) => changeClip(lesson, clipId, (clip) => ({ ...clip, ...news })));
+  useTeach.setState({ past: [] });
+}
+
+async function follow(lessonId: string, clip: Clip, origin: Origin, documents: Documents): Promise<boolean> {
+  const own = documents.get(origin.caseId);
+  if (own?.sets.some(({ id }) => id === origin.set)) {
+    const labels = labelsNow(clip, origin, own);
+    if (textOf(labels) !== textOf({ document: clip.document, phaseAfter: clip.phaseAfter }))
+      update(lessonId, clip.id, labels);
+  }
+  const all = [...documents.values()];
+  const masks = all
+    .flatMap((document) => document.masks)
+    .filter((mask) => !origin.masks.some((area) => `${area}` === `${areaOfMask(mask)}`));
+  const away = union(all.flatMap(({ lanes }) => present(runsOf(lanes, OUTSIDE_KEY))));
+  const blurred = outside(cutTo(away, spanOf(clip, origin)), clip.blurred);
+  if (masks.length + blurred.length === 0) return true;
+  return runTask("Hiding in a lesson's clip what its case now hides", async (progressed) => {
+    const whole = { start: 0, end: framesOf(clip) };
+    const footage = await privacyWorker.recutFootage(clip, whole, { blurred, masks }, progressed);
+    update(lessonId, clip.id, {
+      ...footage,
+      origin: { ...origin, masks: [...origin.masks, ...masks.map(areaOfMask)] },
+    });
+  });
+}
+
+let following: Promise<unknown> = Promise.resolve();
+
+/** Says whether the lesson now hides all that its cases do. Until it does, it is neither shown nor exported. */
+export function followCases(lessonId: string): Promise<boolean> {
+  const run = async (): Promise<boolean> => {
+    const known = new Map<string, Documents>();
+    for (const { id, origin: first } of lessonWithId(lessonId)?.clips ?? []) {
+      if (!first) continue;
+      const documents = known.get(first.recording) ?? (await documentsOf(first.recording));
+      known.set(first.recording, documents);
+      await tasksDone();
+      const clip = lessonWithId(lessonId)?.clips.find((each) => each.id === id);
+      if (clip?.origin && !(await follow(lessonId, clip, clip.origin, documents))) return false;
+    }
+    return true;
+  };
+  const outcome = following
+    .then(tasksDone)
+    .then(run)
+    .catch((error: unknown) => {
+      report(error);
+      return false;
+    });
+  following = outcome;
+  return outcome;
+}
+
+/** Follows a case as it is left, since it may be deleted before Teach is next opened. Returns how to stop. */
+export function watchCases(): () => void {
+  return useApp.subscribe(async ({ current }, before) => {
+    const left = before.current;
+    if (!left || left.visit === current?.visit || before.history.edits.length === 0) return;
+    await loadLessons();
+    await tasksDone();
+    for (const { id, lesson } of useTeach.getState().lessons ?? [])
+      if (lesson.clips.some(({ origin }) => origin?.recording === left.recording.fingerprint)) void followCases(id);
+  });
+}
+
+/** Opens a clip's case on the Annotate screen with the clip as its range, where Enter accepts the proposals. */
+export async function showInCase(clip: Clip, frame: number): Promise<void> {
+  const { origin } = clip;
+  const summary = (await listCases()).find(({ id }) => id === origin?.caseId);
+  if (!origin || !summary) return report('The case of this clip is not in the library. The clip keeps its labels.');
+  if (useApp.getState().current?.id !== summary.id) await reopen(summary);
+  if (useApp.getState().current?.id !== summary.id) return;
+  showScreen('annotate');
+  useApp.setState({ set: origin.set, selection: spanOf(clip, origin) });
+  seekToFrame(origin.start + frame);
+}

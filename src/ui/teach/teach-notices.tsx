@@ -1,0 +1,39 @@
+import { CircleAlert } from 'lucide-react';
+import { type ReactElement, useEffect } from 'react';
+import { watchCases } from '../../state/teach/following';
+import { guardUnsaved, saveLessons } from '../../state/teach/lessons';
+import { useTeach } from '../../state/teach/store';
+import { roughDuration } from '../common/format';
+
+/** On every screen, since a clip is cut and saved while the work on a case goes on. */
+export function TeachNotices(): ReactElement {
+  const [task, ...waiting] = useTeach((state) => state.tasks);
+  const saving = useTeach((state) => state.saving);
+  useEffect(watchCases, []);
+  useEffect(guardUnsaved, []);
+  return (
+    <>
+      {saving.state === 'failed' && (
+        <div className="notice problem" role="alert">
+          <CircleAlert size={18} />
+          <span>The lesson is not saved. {saving.reason} It is still here: export it before you close this page.</span>
+          <button type="button" onClick={saveLessons}>
+            Try again
+          </button>
+        </div>
+      )}
+      {task && (
+        <div className="notice" role="status">
+          <span>
+            {task.text}…{task.secondsLeft !== undefined && ` ${roughDuration(task.secondsLeft)} left`}
+            {waiting.length > 0 && `, then ${waiting.length} more`}
+          </span>
+          <progress value={task.share} aria-label={task.text} />
+          <button type="button" onClick={task.cancel}>
+            Cancel
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
