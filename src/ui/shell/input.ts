@@ -7,7 +7,8 @@ import { useApp } from '../../state/store';
 function belongsToControl({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   const focused = target as Element;
   if (focused.closest('dialog, [role=menubar], [role=menu]')) return true;
-  if (focused.matches('input[type=search], input[type=text], textarea')) return !((ctrlKey || metaKey) && /^[ko]$/.test(key));
+  if (focused.matches('input[type=search], input[type=text], textarea'))
+    return !((ctrlKey || metaKey) && /^[ko]$/.test(key));
   if (focused.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key)) return true;
   return key === 'Enter' && focused.matches('button, a, select, [role=button]');
 }
