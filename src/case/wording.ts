@@ -10,3 +10,8 @@ export function clockTime(seconds: number, decimals = 0): string {
 export function percent(share: number): string {
   return `${Math.round(100 * share)}%`;
 }
+
+/** "45 s", or "12 min" from a minute and a half on. */
+export function roughDuration(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}

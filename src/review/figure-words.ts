@@ -23,7 +23,15 @@ export const amountOf = (figure: Pick<Figure, 'measure'>, value: number): string
 export const valueText = (figure: Figure): string =>
   `${figure.isIncomplete ? '≥ ' : ''}${amountOf(figure, figure.value)}`;
 
-export const basisText = ({ basis, isIncomplete }: Figure): string =>
+type Grounds = Pick<Figure, 'basis' | 'isIncomplete'>;
+
+/** Of a row of figures. */
+export const sharedBasis = (figures: readonly Grounds[]): Grounds => ({
+  basis: new Set(figures.map(({ basis }) => basis)).size > 1 ? 'mixed' : figures[0]?.basis,
+  isIncomplete: figures.some(({ isIncomplete }) => isIncomplete),
+});
+
+export const basisText = ({ basis, isIncomplete }: Grounds): string =>
   basis ? `${BASIS_NAMES[basis]}${isIncomplete ? ', with gaps' : ''}` : '';
 
 const ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd' };

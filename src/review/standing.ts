@@ -31,13 +31,17 @@ export interface Ranking {
   isWhole: boolean;
 }
 
-/** Ties count half, so that a figure which most operations share is neither high nor low. */
-export function standingIn(sorted: readonly number[], value: number): Standing {
-  const below = countWhile(sorted, (each) => each < value) + countWhile(sorted, (each) => each <= value);
+export function medianOf(sorted: readonly number[]): number {
   const middle = (sorted.length - 1) / 2;
+  return (at(sorted, Math.floor(middle)) + at(sorted, Math.ceil(middle))) / 2;
+}
+
+/** Ties count half, so that a figure which most operations share is neither high nor low. */
+function standingIn(sorted: readonly number[], value: number): Standing {
+  const below = countWhile(sorted, (each) => each < value) + countWhile(sorted, (each) => each <= value);
   return {
     percentile: Math.round((50 * below) / sorted.length),
-    median: (at(sorted, Math.floor(middle)) + at(sorted, Math.ceil(middle))) / 2,
+    median: medianOf(sorted),
   };
 }
 

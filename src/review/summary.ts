@@ -1,4 +1,5 @@
 /** The operative summary: one HTML file with no script, which asks for nothing outside itself. */
+import { strFromU8 } from 'fflate';
 import type { SafetyView } from '../case/document';
 import { type FrameTable, frameAt, timeOf } from '../case/frame-table';
 import type { Interval } from '../case/intervals';
@@ -15,6 +16,7 @@ import {
   nameOf,
   percentileText,
   rankingRemark,
+  sharedBasis,
   toolsByPhase,
   valueText,
 } from './figure-words';
@@ -113,18 +115,19 @@ function figureTables(ranking: Ranking): string[] {
         ...figures.map((figure) =>
           figure.value > 0 ? `${valueText(figure)} ${tag('small', percentileText(figure))}` : '–',
         ),
-        [...new Set(figures.map(basisText))].join('; '),
+        basisText(sharedBasis(figures)),
       ]),
     ),
     remark(`${rankingRemark(ranking)} ${DEFINITIONS} ${NO_SKILL}`),
   ];
 }
 
-/** `stills` are data URLs by frame, and must be de-identified already. */
-export function writeSummary(summarised: Summarised, stills: ReadonlyMap<number, string> = new Map()): string {
+/** `stills` are JPEGs by frame, and must be de-identified already. */
+export function writeSummary(summarised: Summarised, stills: ReadonlyMap<number, Uint8Array> = new Map()): string {
   const { title, chronicle, safety, isChecked } = summarised;
   const still = (frame: number | null | undefined, caption: string): string[] => {
-    const src = stills.get(frame ?? -1);
+    const jpeg = stills.get(frame ?? -1);
+    const src = jpeg && `data:image/jpeg;base64,${btoa(strFromU8(jpeg, true))}`;
     const text = `${clockTime(timeOf(summarised.table, frame ?? 0))} · ${caption}`;
     return src ? [tag('figure', [element('img', { src, alt: text }), element('figcaption', {}, text)])] : [];
   };

@@ -91,7 +91,8 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
   const recording = await factsOf(source, info, mark, kind);
   const id = (await adopt?.(recording, info.table)) ?? known?.id;
   const fresh = known ? undefined : newCase(title ?? (await neutralTitle()), recording, info.table, newDocument());
-  if (fresh) Object.assign(fresh.summary, { fileNames });
+  const date = kind === 'sample' || !('files' in source) ? undefined : source.files[0]?.lastModified;
+  if (fresh) Object.assign(fresh.summary, { fileNames }, date && { date });
   const { summary, history, readOnly } = await holdCase(id ?? fresh?.summary.id ?? '', fresh);
   const current = {
     ...info,
@@ -102,11 +103,21 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
     source: { ...source, index: info.index },
     drawn,
     isRecordedHere: summary.isRecordedHere,
+    date: summary.date,
   };
   inHand.set(current.id, current.source);
   const { frame = 0, ...place } = summary.place ?? {};
   useLive.setState({ view: { ...useLive.getInitialState().view, frame }, span: { from: 0, to: info.table.duration } });
-  useApp.setState({ ...place, current, history, readOnly, lane: history.document.labels[0]?.id });
+  const phasesShown = summary.place?.screen === 'annotate';
+  useApp.setState({
+    screen: 'review',
+    ...place,
+    phasesShown,
+    current,
+    history,
+    readOnly,
+    lane: history.document.labels[0]?.id,
+  });
   window.history.replaceState(null, '', `#${summary.id}`);
   seekToFrame(frame);
   void followCase();

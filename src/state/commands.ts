@@ -23,6 +23,8 @@ import { usePhases } from './phase-store';
 import { nextFlag } from './phases';
 import { showPictureExport } from './picture-exports';
 import { move, RATES, setRate, zoomTimeline } from './playback';
+import { exportFigures } from './review/archive';
+import { PAIR_COMMANDS, REVIEW_COMMANDS } from './review/commands';
 import { travel } from './saving';
 import { showCover, showScreen } from './screens';
 import { fitsPhases, hasPictures, hasSound, inCase, isBlind, labelsOf, showsPhases } from './selectors';
@@ -32,7 +34,7 @@ import { TEACH_COMMANDS } from './teach/commands';
 import { type TrainingState, useTraining } from './training-store';
 import { player } from './workers';
 
-export const MENUS = ['Case', 'Edit', 'Decide', 'Label', 'Play', 'View'] as const;
+export const MENUS = ['Case', 'Edit', 'Decide', 'Label', 'Review', 'Play', 'View'] as const;
 
 export interface Command {
   menu: (typeof MENUS)[number];
@@ -120,6 +122,7 @@ export function chooseTarget(target: TrainingState['target']): void {
 export const COMMANDS = {
   open: ofCase('Open a recording', ['ctrl+o'], () => pickFiles(), { available: always }),
   ...SOURCE_COMMANDS,
+  ...REVIEW_COMMANDS,
   ...TEACH_COMMANDS,
   library: ofCase('Go to the library', [], closeCase, {
     available: (state) => inCase(state) || state.cover !== undefined,
@@ -135,6 +138,7 @@ export const COMMANDS = {
   masks: ofCase('Mask burned-in text', ['shift+t'], show('masks'), { available: pictured }),
   vocabulary: ofCase('Edit the vocabulary', ['v'], show('vocabulary'), { available: editable }),
   sets: ofCase('Label sets and comparing', ['p'], show('sets'), { available: annotating }),
+  exportFigures: ofCase("Export every case's figures", [], exportFigures, { available: always }),
   backUp: ofCase('Back up the library', [], backUpLibrary, { available: always }),
   restore: ofCase('Restore a backup', [], () => pickFiles('.zip,.trocar,.jsonl'), {
     available: ({ current }) => !current,
@@ -229,6 +233,8 @@ export const COMMANDS = {
 
 /** The table, with a command for each of the case's tools and phases. The first nine of each have keys. */
 export function allCommands(state: AppState): Command[] {
+  if (state.cover === 'pair')
+    return [...Object.values(PAIR_COMMANDS), ...Object.values(COMMANDS).filter(({ available }) => available(state))];
   const key = (prefix: string, index: number): string[] => (index < 9 ? [`${prefix}${index + 1}`] : []);
   return [
     ...Object.values(COMMANDS),

@@ -1,9 +1,11 @@
 import Dexie, { liveQuery } from 'dexie';
+import type { FrameTable } from '../case/frame-table';
 import { tidyName } from '../case/vocabulary';
 import { writeCaseFile } from '../formats/case-file';
 import { storageFault } from '../storage/autosave';
 import { backUp, caseFileOf, restore } from '../storage/backup';
-import { deleteCase, listCases, updateCase } from '../storage/cases';
+import { deleteCase, listCases, loadCase, updateCase } from '../storage/cases';
+import { forgetChronicles } from '../storage/chronicles';
 import { forgetFeatures } from '../storage/features';
 import { takeLock } from '../storage/lock';
 import { deleteRecorded, recordedFile } from '../storage/recorded';
@@ -12,7 +14,9 @@ import { lookForSample, open, openPractice, openSample, openWithoutRecording } f
 import { download, stemOf } from './exporting';
 import { locate } from './locating';
 import { hint, report, runJob } from './notices';
+import { seekToFrame } from './playback';
 import { recoverRecordings } from './recovering';
+import { showScreen } from './screens';
 import { type CaseSummary, useApp } from './store';
 
 /** Opens a stored case, asking for its file if there is no way back to it. Only a click may prompt or download. */
@@ -41,16 +45,52 @@ export function watchLibrary(): () => void {
   return () => subscription.unsubscribe();
 }
 
-/** After a reload, goes back to the case in the address. After a crash, makes cases of what was being recorded. */
-export async function resume(): Promise<void> {
-  const [cases] = await Promise.all([location.hash ? listCases().catch(() => []) : [], lookForSample()]);
-  void recoverRecordings();
-  const summary = cases.find(({ id }) => `#${id}` === location.hash);
-  if (summary) await reopen(summary, false);
+/** Shows a stored case in Review, at a frame that is chosen from its frame table. */
+export async function openAt(id: string, frameIn: (table: FrameTable) => number, clicked = true): Promise<void> {
+  const { current } = useApp.getState();
+  useApp.setState({ dialog: undefined });
+  if (current?.id === id) {
+    showScreen('review');
+    return seekToFrame(frameIn(current.table));
+  }
+  const { summary, table } = await loadCase(id);
+  // Stored, so that it still holds if the recording has to be chosen again first.
+  const place = { set: '', ...summary.place, frame: frameIn(table), screen: 'review' as const };
+  await updateCase(id, { place });
+  await reopen({ ...summary, place }, clicked);
 }
 
-/** What was worked out from a recording's pictures. */
-export async function forgetCaches({ recording: { fingerprint } }: CaseSummary): Promise<void> {
+/** An address ends in a case's id and, if it is a link to a moment, a frame. */
+async function followAddress(): Promise<void> {
+  const [id, frame] = location.hash.slice(1).split('/');
+  const summary = id ? (await listCases().catch(() => [])).find((each) => each.id === id) : undefined;
+  if (frame === undefined) return summary && useApp.getState().current?.id !== id ? reopen(summary, false) : undefined;
+  if (!summary)
+    throw new Error(
+      'That link is to a case that this browser does not have. A link works only where it was copied, and until its case is deleted or rearranged.',
+    );
+  const frameIn = ({ times }: FrameTable): number => {
+    if (/^\d+$/.test(frame) && Number(frame) < times.length) return Number(frame);
+    throw new Error(`That link is to frame "${frame}", and "${summary.title}" has frames 0 to ${times.length - 1}.`);
+  };
+  await openAt(summary.id, frameIn, false);
+  // Or following the same link again would change nothing.
+  history.replaceState(null, '', `#${id}`);
+}
+
+export const linkTo = (id: string, frame: number): string => new URL(`#${id}/${frame}`, location.href).href;
+
+/** After a reload, goes back to the case in the address. After a crash, makes cases of what was being recorded. */
+export async function resume(): Promise<void> {
+  await lookForSample();
+  void recoverRecordings();
+  addEventListener('hashchange', () => followAddress().catch(report));
+  await followAddress().catch(report);
+}
+
+/** What was worked out from a case and its pictures. */
+export async function forgetCaches({ id, recording: { fingerprint } }: CaseSummary): Promise<void> {
+  await forgetChronicles([id]);
   if (fingerprint) await Promise.all([forgetFeatures(fingerprint), forgetScreening(fingerprint)]);
 }
 

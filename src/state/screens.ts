@@ -4,7 +4,12 @@ import { player } from './workers';
 
 export function showScreen(screen: AppState['screen']): void {
   finishStarted();
-  useApp.setState({ screen, cover: undefined, selection: undefined });
+  useApp.setState((state) => ({
+    screen,
+    cover: undefined,
+    selection: undefined,
+    phasesShown: screen === state.screen ? state.phasesShown : screen === 'annotate',
+  }));
 }
 
 export function showCover(cover: AppState['cover']): void {

@@ -28,6 +28,7 @@ export interface OpenCase extends RecordingInfo {
   title: string;
   recording: RecordingFacts;
   source: Source;
+  date?: number;
   /** Its recording came from a live source, and is in the browser's storage. */
   isRecordedHere?: boolean;
   /** For a drawn case, the frames in which each tool really is in view. */
@@ -54,6 +55,7 @@ export type PictureTarget = 'clip' | 'still' | 'images';
 
 export type Dialog =
   | { kind: 'keys' | 'palette' | 'vocabulary' | 'sets' | 'export' | 'prototypes' | 'map' | 'masks' }
+  | { kind: 'figures' | 'summary' | 'alike' | 'pair' }
   | { kind: 'pictures'; target: PictureTarget; includeProposals: boolean }
   | { kind: 'note'; note: Note }
   | { kind: 'import'; files: LabelFile[] }
@@ -66,7 +68,7 @@ export interface AppState {
   current?: OpenCase;
   screen: 'review' | 'annotate';
   /** A screen that covers the case's, or the start screen. */
-  cover?: 'teach' | 'train';
+  cover?: 'teach' | 'train' | 'pair';
   dialog?: Dialog;
   /** A long job, which can be cancelled. */
   job?: { text: string; share?: number; secondsLeft?: number; cancel(): void };
@@ -88,7 +90,9 @@ export interface AppState {
   phaseModel?: LoadedPhaseModel;
   /** ProtoFlow's reading of the case, with its chapters as the lane that accepting them would give. */
   workflow?: Outline & { runs: readonly Run[] };
+  /** The left panel: ProtoFlow's reasons or, in Review, the safety view or else the overview. */
   phasesShown: boolean;
+  safetyShown: boolean;
 
   playing: boolean;
   rate: number;
@@ -127,6 +131,7 @@ export const FRESH_CASE = {
   workflow: undefined,
   part: undefined,
   unfamiliar: false,
+  safetyShown: false,
   playing: false,
   rate: 1,
   muted: true,
@@ -151,7 +156,7 @@ export const useApp = create<AppState>(() => ({
   models: [],
   modelLoading: true,
   sweeping: false,
-  phasesShown: true,
+  phasesShown: false,
   heatShown: true,
   heatOpacity: 0.7,
 }));

@@ -46,6 +46,7 @@ export function newCase(
     revision: 0,
     done: 0,
     openedAt: Date.now(),
+    date: Date.now(),
     ...digestOf(document, table),
   };
   return { summary, table, history: { document, edits: [], done: 0 } };
@@ -110,7 +111,7 @@ export async function loadCase(id: string): Promise<StoredCase> {
 /** For what is not a label, and so needs no revision. */
 export async function updateCase(
   id: string,
-  change: Partial<Pick<CaseSummary, 'title' | 'openedAt' | 'place' | 'thumbnail' | 'fileNames' | 'handles'>>,
+  change: Partial<Pick<CaseSummary, 'title' | 'date' | 'openedAt' | 'place' | 'thumbnail' | 'fileNames' | 'handles'>>,
 ): Promise<void> {
   await cases.update(id, change);
 }
@@ -129,7 +130,9 @@ export function deleteCase(id: string): Promise<unknown> {
 
 export function saveAnalysis(caseId: string, model: string, analysis: Analysis): Promise<void> {
   return database.transaction('rw', cases, analyses, async () => {
-    if (await cases.get(caseId)) await analyses.put({ ...analysis, caseId, model, savedAt: Date.now() });
+    const savedAt = Date.now();
+    if (await cases.update(caseId, { analysedAt: savedAt }))
+      await analyses.put({ ...analysis, caseId, model, savedAt });
   });
 }
 
@@ -156,7 +159,7 @@ export function retimeCase({ summary, table }: Omit<StoredCase, 'history'>, docu
   return database.transaction('rw', ALL, async () => {
     if ((await cases.get(id))?.revision !== revision) throw new Error('This case was changed in another tab.');
     await deleteCase(id);
-    await addCase({ ...made, summary: { ...summary, ...made.summary } });
+    await addCase({ ...made, summary: { ...summary, ...made.summary, date: summary.date } });
     return made.summary.id;
   });
 }

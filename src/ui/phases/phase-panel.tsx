@@ -3,6 +3,8 @@ import type { CSSProperties, ReactElement } from 'react';
 import { at } from '../../case/arrays';
 import { titleOf } from '../../case/vocabulary';
 import type { Flag, Moment, Oddity } from '../../protoflow/workflow';
+import { flagText } from '../../review/chronicle';
+import { UNUSUAL_MEANS } from '../../review/moments';
 import { COMMANDS } from '../../state/commands';
 import { usePhases } from '../../state/phase-store';
 import { flagAt, seekToSecond } from '../../state/phases';
@@ -140,12 +142,12 @@ function Flags({ flags }: { flags: readonly Flag[] }): ReactElement | false {
         <div className="heading">
           <h2>Unusual moments</h2>
         </div>
-        {flags.map(({ start, peak, oddities: [worst] }) => (
-          <button type="button" key={start} className="flag small" onClick={() => seekToSecond(peak)}>
-            <span className="quiet">{clockTime(start)}</span> {worst?.unusual ? worst.text : 'far from every prototype'}
+        {flags.map((flag) => (
+          <button type="button" key={flag.start} className="flag small" onClick={() => seekToSecond(flag.peak)}>
+            <span className="quiet">{clockTime(flag.start)}</span> {flagText(flag)}
           </button>
         ))}
-        <p className="quiet small">Unusual means rare in the model's training, and not that something went wrong.</p>
+        <p className="quiet small">{UNUSUAL_MEANS}</p>
       </section>
     )
   );
@@ -170,14 +172,15 @@ function Explained({ model }: { model: LoadedPhaseModel }): ReactElement {
   );
 }
 
+export const usePhasesPending = (): boolean =>
+  useApp((state) => !state.workflow && (!state.phaseModel || showsPhases(state)));
+
 export function PhasePanel(): ReactElement {
   const model = useApp((state) => state.phaseModel);
-  const isRead = useApp(
-    (state) => state.workflow !== undefined || (state.phaseModel !== undefined && !showsPhases(state)),
-  );
+  const isPending = usePhasesPending();
   const [blind, fits] = [useApp(isBlind), useApp(fitsPhases)];
   return (
-    <aside className="panel phase-panel" aria-label="Phases" aria-busy={!isRead}>
+    <aside className="panel phase-panel" aria-label="Phases" aria-busy={isPending}>
       {model && fits && !blind ? (
         <Explained model={model} />
       ) : (

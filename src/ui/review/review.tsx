@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import { isBlind } from '../../state/selectors';
 import { type OpenCase, useApp } from '../../state/store';
-import { Notes } from '../annotate/notes';
 import { AnnotatePanel } from '../annotate/panel';
 import { Toolbar } from '../annotate/toolbar';
+import { OverviewPanel } from '../overview/overview-panel';
 import { PhasePanel } from '../phases/phase-panel';
 import { PrivacySection } from '../privacy/privacy-section';
 import { Timeline } from '../timeline/timeline';
@@ -24,9 +24,9 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
   const phasesShown = useApp((state) => state.phasesShown);
   return (
     <main className="review">
-      {phasesShown && <PhasePanel />}
+      {annotating ? phasesShown && <PhasePanel /> : <OverviewPanel current={current} />}
       <Stage current={current} />
-      <aside className="panel">
+      <aside className="panel" aria-label="Tools">
         <Unfamiliar />
         {annotating ? (
           <AnnotatePanel />
@@ -47,7 +47,6 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
               </>
             )}
             {source.kind !== 'none' && <ModelPicker />}
-            <Notes />
           </>
         )}
         {source.kind !== 'none' && <PrivacySection />}

@@ -3,11 +3,12 @@ import type { ReactElement } from 'react';
 import { timeOf } from '../../case/frame-table';
 import { setSweeping } from '../../state/analysis';
 import { COMMANDS } from '../../state/commands';
-import { RATES, setRate } from '../../state/playback';
+import { setRate } from '../../state/playback';
 import { type OpenCase, useApp, useLive } from '../../state/store';
 import { CommandButton } from '../common/command-button';
 import { clockTime, roughDuration } from '../common/format';
 import { LiveText } from '../common/live-text';
+import { SpeedPicker } from '../common/speed-picker';
 
 function AnalysisProgress(): ReactElement {
   const { share, secondsLeft } = useLive((live) => live.progress);
@@ -40,21 +41,7 @@ export function Transport({ current: { table } }: { current: OpenCase }): ReactE
         className="primary"
       />
       <CommandButton command={COMMANDS.nextFrame} icon={StepForward} />
-      <select
-        aria-label="Speed"
-        title="Speed (+ and -)"
-        value={rate}
-        onChange={({ target }) => {
-          target.blur();
-          setRate(Number(target.value));
-        }}
-      >
-        {RATES.map((option) => (
-          <option key={option} value={option}>
-            {option}×
-          </option>
-        ))}
-      </select>
+      <SpeedPicker rate={rate} choose={setRate} />
       <CommandButton command={COMMANDS.sound} icon={muted ? VolumeX : Volume2} pressed={!muted} />
       <LiveText
         className="position"

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { useApp } from '../../state/store';
+import { PairScreen } from '../pair/pair-screen';
 import { Review } from '../review/review';
 import { StartScreen } from '../start/start-screen';
 import { TeachScreen } from '../teach/teach-screen';
@@ -10,7 +11,7 @@ import { useFileDrop, useKeys } from './input';
 import { Notices } from './notices';
 import './shell.css';
 
-const COVERS = { teach: TeachScreen, train: TrainScreen };
+const COVERS = { pair: PairScreen, teach: TeachScreen, train: TrainScreen };
 
 export function App(): ReactElement {
   const current = useApp((state) => state.current);

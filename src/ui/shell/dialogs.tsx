@@ -5,6 +5,10 @@ import { SetsDialog } from '../annotate/sets-dialog';
 import { VocabularyDialog } from '../annotate/vocabulary-dialog';
 import { ExportDialog } from '../exchange/export-dialog';
 import { ImportDialog } from '../exchange/import-dialog';
+import { AlikeDialog } from '../overview/alike-dialog';
+import { FiguresDialog } from '../overview/figures-dialog';
+import { SummaryDialog } from '../overview/summary-dialog';
+import { PairDialog } from '../pair/pair-dialog';
 import { Gallery } from '../phases/gallery';
 import { MapDialog } from '../phases/map';
 import { MasksDialog } from '../privacy/masks-dialog';
@@ -45,6 +49,14 @@ export function Dialogs(): ReactElement | undefined {
       return (
         current && <PictureDialog current={current} target={dialog.target} includeProposals={dialog.includeProposals} />
       );
+    case 'figures':
+      return current && <FiguresDialog current={current} />;
+    case 'summary':
+      return current && <SummaryDialog current={current} />;
+    case 'alike':
+      return current && <AlikeDialog current={current} />;
+    case 'pair':
+      return current && <PairDialog current={current} />;
     case 'masks':
       return current && <MasksDialog current={current} />;
     case 'import':

@@ -25,7 +25,9 @@ const SCREENS = { review: 'Review', annotate: 'Annotate' } as const;
 
 export function Header(): ReactElement {
   const title = useApp((state) => state.current?.title);
-  const screen = useApp((state) => state.cover ?? (state.current && state.screen));
+  const screen = useApp((state) =>
+    state.cover === 'pair' ? 'review' : (state.cover ?? (state.current && state.screen)),
+  );
   const training = useTraining(
     ({ run }) => run && (run.paused ? ' · paused' : ` · ${percent(run.done / (run.total || 1))}`),
   );

@@ -19,7 +19,9 @@ function Items({ menu }: { menu: string }): ReactElement[] {
 export function Menus(): ReactElement {
   const screen = useApp((state) => state.current && !state.cover && state.screen);
   const shown = MENUS.filter(
-    (menu) => screen === 'annotate' || menu === 'Case' || (screen && (menu === 'Play' || menu === 'View')),
+    (menu) =>
+      menu === 'Case' ||
+      (screen === 'annotate' ? menu !== 'Review' : screen && ['Review', 'Play', 'View'].includes(menu)),
   );
   return (
     <Menubar.Root className="menus">

@@ -1,16 +1,21 @@
 import { Download, FileVideo, Pencil, Trash2 } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useCallback, useEffect, useState } from 'react';
+import { MAX_QUERY_LENGTH } from '../../review/query';
 import { COMMANDS } from '../../state/commands';
 import { pickFiles, pickRecordingFolder } from '../../state/files';
 import { exportStoredCase, removeCase, renameCase, reopen, saveRecording, watchLibrary } from '../../state/library';
+import { searchLibrary } from '../../state/review/archive';
 import { type CaseSummary, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
 import { CommandButton } from '../common/command-button';
 import { clockTime } from '../common/format';
 import { Modal } from '../common/modal';
 import { RowActions } from '../common/row-actions';
-import { dateAndTime, someOf } from './format';
+import { ArchiveStatus, useFromArchive } from '../overview/use-archive';
+import { counted, dateAndTime, someOf } from './format';
+import { type Found, SearchHits } from './search-hits';
 
+const PAGE = 30;
 const SAVE = { title: 'Save the recording', icon: FileVideo, run: saveRecording };
 const ACTIONS = [
   { title: 'Rename', icon: Pencil, run: renameCase },
@@ -24,7 +29,15 @@ function originOf({ recording: { kind, parts, fingerprint }, isRecordedHere }: C
   return kind === 'images' ? 'images' : fingerprint ? undefined : 'labels only';
 }
 
-function CaseRow({ summary, namesShown }: { summary: CaseSummary; namesShown: boolean }): ReactElement {
+function CaseRow({
+  summary,
+  namesShown,
+  found,
+}: {
+  summary: CaseSummary;
+  namesShown: boolean;
+  found?: Found;
+}): ReactElement {
   const { title, thumbnail, recording, reviewed, openedAt, fileNames } = summary;
   const facts = [clockTime(recording.duration), originOf(summary), `opened ${dateAndTime(openedAt)}`];
   return (
@@ -38,10 +51,11 @@ function CaseRow({ summary, namesShown }: { summary: CaseSummary; namesShown: bo
         </span>
         <span className="words quiet small">
           {Math.floor(100 * reviewed)}% reviewed
-          <progress value={reviewed} />
+          <progress value={reviewed} aria-hidden="true" />
         </span>
       </button>
       <RowActions actions={summary.isRecordedHere ? [SAVE, ...ACTIONS] : ACTIONS} of={summary} />
+      {found && <SearchHits id={summary.id} found={found} />}
     </li>
   );
 }
@@ -51,10 +65,16 @@ export function Library(): ReactElement {
   const cases = useApp((state) => state.library) ?? [];
   const [search, setSearch] = useState('');
   const [namesShown, setNamesShown] = useState(false);
+  const [listed, setListed] = useState(PAGE);
+  // From the first focus, so that the library is read while the search is typed.
+  const [isSearching, setSearching] = useState(false);
+  const ask = useCallback(() => searchLibrary(search), [search]);
+  const answer = useFromArchive(isSearching ? ask : undefined);
+  const moments = search.trim() ? answer?.result : undefined;
   const words = search.toLowerCase().split(/\s+/);
-  const found = cases.filter((summary) =>
-    words.every((word) => `${summary.title} ${summary.words} ${summary.fileNames ?? ''}`.toLowerCase().includes(word)),
-  );
+  const isNamed = ({ title, fileNames }: CaseSummary, notes = ''): boolean =>
+    words.every((word) => `${title} ${fileNames ?? ''} ${notes}`.toLowerCase().includes(word));
+  const found = cases.filter((summary) => isNamed(summary, summary.words) || moments?.cases.has(summary.id));
   return (
     <section className="library" aria-label="Library">
       <div className="heading">
@@ -68,27 +88,49 @@ export function Library(): ReactElement {
               <input type="checkbox" checked={namesShown} onChange={({ target }) => setNamesShown(target.checked)} />
               Show file names
             </label>
-            <input
-              type="search"
-              aria-label="Search"
-              placeholder="Search names and notes"
-              value={search}
-              onChange={({ target }) => setSearch(target.value)}
-            />
+            <CommandButton command={COMMANDS.exportFigures} text="Figures as CSV" />
             <CommandButton command={COMMANDS.backUp} text="Back up" />
           </>
         )}
         <CommandButton command={COMMANDS.restore} text="Restore" />
       </div>
+      {cases.length > 0 && (
+        <input
+          type="search"
+          className="wide-field"
+          aria-label="Search"
+          placeholder="Search by tool, phase, triplet, note or name, such as: clipper outside clipping and cutting"
+          maxLength={MAX_QUERY_LENGTH}
+          value={search}
+          onFocus={() => setSearching(true)}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+      )}
+      {search.trim() && (
+        <p className="understood small" aria-busy={answer?.ask !== ask}>
+          {counted(found.length, 'case')}
+          {moments?.understood && <span className="quiet"> for {moments.understood}.</span>} <ArchiveStatus />
+        </p>
+      )}
       <ul>
-        {found.map((summary) => (
-          <CaseRow key={summary.id} summary={summary} namesShown={namesShown} />
+        {found.slice(0, listed).map((summary) => (
+          <CaseRow
+            key={summary.id}
+            summary={summary}
+            namesShown={namesShown}
+            found={isNamed(summary) ? undefined : moments?.cases.get(summary.id)}
+          />
         ))}
       </ul>
+      {found.length > listed && (
+        <button type="button" onClick={() => setListed(listed + 4 * PAGE)}>
+          Show more of the {found.length.toLocaleString('en')}
+        </button>
+      )}
       {found.length === 0 && (
         <p className="quiet">
           {cases.length > 0
-            ? 'No case has those words.'
+            ? 'Nothing in the library answers that. Words such as during, outside, with, without, before and after join names.'
             : 'Each recording that you open is listed here, with its labels. The video itself is not copied.'}
         </p>
       )}
