@@ -132,7 +132,7 @@ test('a graph file opens alone; its chapters, flag, prototypes and map all lead 
   await card.getByRole('textbox').fill('<b>Two clips</b>');
   await press(page, 'Tab');
   await card.getByRole('button').first().click();
-  await expect(region(page, 'Phase')).toContainText('Clipping cutting');
+  await expect(region(page, 'Phase')).toContainText('Clipping and cutting');
   expect(await second()).toBeGreaterThan(340);
 
   await press(page, 'Shift+M');

@@ -32,6 +32,8 @@ export const MAX_NAME_LENGTH = 200;
 
 /** On screen, "SpecimenBag" is "Specimen bag". Other names stay as they were typed. */
 export function titleOf({ name }: Pick<Label, 'name'>): string {
+  // Cholec80's spelling drops the word.
+  if (name === 'ClippingCutting' || name === 'CleaningCoagulation') return name.replace(/gC/, 'g and c');
   return /^([A-Z][a-z]+)+$/.test(name) ? name.replace(/(?<=.)[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`) : name;
 }
 

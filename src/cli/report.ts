@@ -40,7 +40,9 @@ export async function report(
   const described = video ? await describeVideo(video) : undefined;
   const { whole, sheet, remarks } = caseFromFiles(files, { ...options, video: described, wholePreset: true });
   for (const remark of remarks) note(remark);
-  const { outline, ...phased } = model ? await withReader(model, (reader) => withPhases(sheet, reader)) : { ...sheet, outline: undefined };
+  const { outline, ...phased } = model
+    ? await withReader(model, (reader) => withPhases(sheet, reader))
+    : { ...sheet, outline: undefined };
   const summarised = {
     ...phased,
     chronicle: chronicleOf(phased, outline?.flags),
@@ -79,7 +81,8 @@ export async function figures(inputs: string[], { model, ...options }: Options):
     try {
       const { sheet } = caseFromFiles(await Promise.all(group.map(readLabels)), { ...options, wholePreset: true });
       const title = sheet.title ?? name;
-      if (frameCount(runsOf(sheet.lanes, PHASE_LANE)) < sheet.table.times.length) unphased.push({ place: rows.length, title, sheet });
+      if (frameCount(runsOf(sheet.lanes, PHASE_LANE)) < sheet.table.times.length)
+        unphased.push({ place: rows.length, title, sheet });
       rows.push({ title, ranking: rankingOf(chronicleOf(sheet)) });
     } catch (error) {
       fail(error, name);

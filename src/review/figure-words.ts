@@ -4,17 +4,16 @@ import { type Label, titleOf } from '../case/vocabulary';
 import { clockTime } from '../case/wording';
 import { writeTable } from '../formats/table';
 import { BASIS_NAMES } from './chronicle';
-import { type Figure, isCount, type Measure } from './figures';
+import { type Figure, isCount, type Measure, PAUSE_SECONDS } from './figures';
 import { type RankedFigure, type Ranking, REFERENCE_SIZE } from './standing';
 
 export const NO_SKILL = 'These figures describe the operation. They do not measure skill.';
-export const DEFINITIONS =
-  'A use is an unbroken stretch in view, looked at once a second. A change is a tool coming into view in place of another that left.';
+export const DEFINITIONS = `A use ends once a tool has been out of view for ${PAUSE_SECONDS} s. A change is a tool coming in to replace another.`;
 
 export function rankingRemark({ unranked }: Ranking): string {
   return unranked
     ? `No percentiles: ${unranked}.`
-    : `A percentile is the share of Cholec80's ${REFERENCE_SIZE} operations, from one hospital, with a lower figure.`;
+    : `Medians and percentiles are of Cholec80's ${REFERENCE_SIZE} operations, from one hospital. At the 30th, 30% of them had less.`;
 }
 
 export const amountOf = (figure: Pick<Figure, 'measure'>, value: number): string =>
@@ -37,8 +36,12 @@ export const basisText = ({ basis, isIncomplete }: Grounds): string =>
 const ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd' };
 const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
 
-export const percentileText = ({ cholec80 }: RankedFigure): string =>
-  cholec80 ? `${cholec80.percentile}${ENDINGS[ORDINALS.select(cholec80.percentile)] ?? 'th'}` : '';
+export function percentileText({ cholec80 }: RankedFigure): string {
+  const percentile = cholec80?.percentile;
+  if (percentile === undefined) return '';
+  if (percentile % 100 === 0) return percentile === 0 ? 'lowest' : 'highest';
+  return `${percentile}${ENDINGS[ORDINALS.select(percentile)] ?? 'th'}`;
+}
 
 const WHOLE_CASE: Partial<Record<Measure, string>> = {
   length: 'Length',

@@ -2,7 +2,7 @@
 import { grouped } from '../case/arrays';
 import { type Interval, outside, union, within } from '../case/intervals';
 import { type Label, ofKind } from '../case/vocabulary';
-import { type Basis, basisOf, type Chronicle, lengthOf, type Track, trackOf } from './chronicle';
+import { type Basis, basisOf, bridged, type Chronicle, lengthOf, type Track, trackOf } from './chronicle';
 
 export type Measure = 'length' | 'no tool' | 'changes' | 'phase' | 'time' | 'uses' | 'in phase';
 
@@ -25,9 +25,10 @@ export const isCount = ({ measure }: Pick<Figure, 'measure'>): boolean => measur
 /** Label files often stop a second or two short of their video. */
 const KNOWN_SHARE = 0.99;
 
-/** The whole seconds that fall in `spans`. Cholec80 looks once a second, and finer looking would count more. */
-const sampled = (spans: readonly Interval[]): Interval[] =>
-  union(spans.map(({ start, end }) => ({ start: Math.ceil(start - 1e-6), end: Math.ceil(end - 1e-6) })));
+/** A tool that is out of view for less is still in the same use. Counted so, uses hardly depend on the frame rate. */
+export const PAUSE_SECONDS = 10;
+
+const usesOf = ({ present }: Track): Interval[] => bridged(present, PAUSE_SECONDS - 1e-6);
 
 /** How often a tool comes into view in place of others that left. One that comes back is no change. */
 function changesIn(uses: readonly Interval[][]): number {
@@ -80,12 +81,12 @@ export function figuresOf(chronicle: Chronicle): Figure[] {
     { key: 'length', measure: 'length', value: duration, isIncomplete: false },
     ...[
       ...figure('no tool', judged, lengthOf(outside(allKnown, anyTool))),
-      ...figure('changes', judged, changesIn(judged.map((tool) => sampled(of(tool).present)))),
+      ...figure('changes', judged, changesIn(judged.map((tool) => usesOf(of(tool))))),
     ].map((each) => ({ ...each, isIncomplete: each.isIncomplete || judged.length < tools.length })),
     ...phases.flatMap((phase) => figure('phase', [phase], lengthOf(of(phase).present), { phase })),
     ...tools.flatMap((tool) => [
       ...figure('time', [tool], lengthOf(of(tool).present), { tool }),
-      ...figure('uses', [tool], sampled(of(tool).present).length, { tool }),
+      ...figure('uses', [tool], usesOf(of(tool)).length, { tool }),
       ...phases.flatMap((phase) =>
         figure('in phase', [tool, phase], lengthOf(within(of(tool).present, of(phase).present)), { tool, phase }),
       ),

@@ -95,7 +95,7 @@ function figureTables(ranking: Ranking): string[] {
   const groups = groupsOf(ranking).flatMap(([title, figures]) =>
     table(
       'figures',
-      [title, 'This case', ...ranked('Cholec80 median', 'Percentile'), 'Rests on'],
+      [title, 'This case', ...ranked('Median', 'Percentile'), 'Rests on'],
       figures.map((figure) => [
         escapeMarkup(nameOf(figure)),
         valueText(figure),
@@ -106,6 +106,7 @@ function figureTables(ranking: Ranking): string[] {
   );
   const { tools, rows } = toolsByPhase(ranking);
   return [
+    remark(rankingRemark(ranking)),
     tag('div', groups, 'columns'),
     ...table(
       'figures',
@@ -118,7 +119,7 @@ function figureTables(ranking: Ranking): string[] {
         basisText(sharedBasis(figures)),
       ]),
     ),
-    remark(`${rankingRemark(ranking)} ${DEFINITIONS} ${NO_SKILL}`),
+    remark(`${DEFINITIONS} ${NO_SKILL}`),
   ];
 }
 

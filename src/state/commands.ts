@@ -34,7 +34,7 @@ import { TEACH_COMMANDS } from './teach/commands';
 import { type TrainingState, useTraining } from './training-store';
 import { player } from './workers';
 
-export const MENUS = ['Case', 'Edit', 'Decide', 'Label', 'Review', 'Play', 'View'] as const;
+export const MENUS = ['Case', 'Edit', 'Decide', 'Label', 'Operation', 'Play', 'View'] as const;
 
 export interface Command {
   menu: (typeof MENUS)[number];

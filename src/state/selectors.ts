@@ -121,7 +121,9 @@ export function modelLabels(tools: readonly string[], labels: readonly Label[]):
 
 /** Whether a tool's map and name belong on the picture. */
 export function showsTool(state: AppState, tool: Label): boolean {
-  return state.heatShown && !isBlind(state) && (state.solo === undefined || state.solo === tool.id);
+  // The Critical View of Safety is judged on the bare picture.
+  const isJudging = state.screen === 'review' && state.safetyShown && !state.phasesShown;
+  return state.heatShown && !isJudging && !isBlind(state) && (state.solo === undefined || state.solo === tool.id);
 }
 
 /** The open case is on the screen. */

@@ -14,7 +14,7 @@ const command = (
   run: Command['run'],
   available: Command['available'] = inCase,
 ): Command => ({
-  menu: 'Review',
+  menu: 'Operation',
   title,
   keys,
   run,

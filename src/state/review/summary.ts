@@ -13,7 +13,7 @@ import { chronicleIn } from './moments';
 
 export interface SummaryDraft {
   html: string;
-  stills: number;
+  stills: { frame: number; image: Blob }[];
   warnings: string[];
 }
 
@@ -29,7 +29,7 @@ export async function draftSummary(current: OpenCase, withStills: boolean, progr
   const warnings =
     state.proposals && state.proposals.share < 1 ? ['The analysis is not finished, so this has gaps.'] : [];
   const frames = withStills && hasPictures(state) ? stillFrames(summarised) : [];
-  const stills = new Map<number, Uint8Array>();
+  const stills = new Map<number, Uint8Array<ArrayBuffer>>();
   if (frames.length > 0) {
     const concealment = concealmentIn(state, await screenFor(frames, progress));
     const take = async (frame: number, image: Blob): Promise<unknown> =>
@@ -41,7 +41,11 @@ export async function draftSummary(current: OpenCase, withStills: boolean, progr
         'A still is blurred, as a view outside the body. If it is inside, correct the Out of body lane in Annotate.',
       );
   }
-  return { html: writeSummary(summarised, stills), stills: stills.size, warnings };
+  return {
+    html: writeSummary(summarised, stills),
+    stills: [...stills].map(([frame, jpeg]) => ({ frame, image: new Blob([jpeg]) })),
+    warnings,
+  };
 }
 
 export const saveSummary = ({ title }: OpenCase, { html }: SummaryDraft): void =>

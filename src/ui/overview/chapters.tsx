@@ -78,7 +78,7 @@ export function KeyMoments({ chronicle }: Pick<Props, 'chronicle'>): ReactElemen
           {tool ? (
             <LabelName label={{ name: title, colour: tool.colour }} />
           ) : (
-            <span className="unusual">
+            <span className="flagged">
               <TriangleAlert size={13} /> {title}
             </span>
           )}

@@ -82,7 +82,7 @@ function ToolsByPhase({ ranking, trendOf }: { ranking: Ranking } & Pick<Columns,
   };
   return (
     rows.length > 0 && (
-      <table className="figures by-phase">
+      <table className="case-figures by-phase">
         <thead>
           <tr>
             <th>Tools by phase{!ranking.unranked && ', and percentile'}</th>
@@ -128,14 +128,14 @@ export function FiguresDialog({ current }: { current: OpenCase }): ReactElement 
         {own && !hasPeers && 'Once your library has another whole operation, it shows here too.'}{' '}
         {own && <ArchiveStatus />}
       </p>
-      <table className="figures">
+      <table className="case-figures">
         {groupsOf(ranking).map(([title, figures]) => (
           <tbody key={title}>
             <tr className="heads">
               <th scope="col">{title}</th>
               <th scope="col">This case</th>
               {columns.isRanked &&
-                ['Among Cholec80', 'Its median'].map((head) => (
+                ['Percentile in Cholec80', 'Its median'].map((head) => (
                   <th scope="col" key={head}>
                     {head}
                   </th>

@@ -59,7 +59,7 @@ export function Safety({ current, chronicle }: { current: OpenCase; chronicle: C
           </label>
         ))}
         {source.kind !== 'none' && (
-          <div className="chosen">
+          <div className="chosen-view">
             {chosen !== undefined && still(chosen)}
             <button
               type="button"

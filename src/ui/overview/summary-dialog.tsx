@@ -2,6 +2,7 @@ import { type ReactElement, useCallback, useState } from 'react';
 import { COMMANDS } from '../../state/commands';
 import { draftSummary, type SummaryDraft, saveSummary } from '../../state/review/summary';
 import { type OpenCase, useApp } from '../../state/store';
+import { BlobImage } from '../common/blob-image';
 import { CommandButton } from '../common/command-button';
 import { closeDialog, Modal } from '../common/modal';
 import { type Task, useTask } from '../privacy/use-task';
@@ -17,10 +18,19 @@ export function SummaryDialog({ current }: { current: OpenCase }): ReactElement 
     [current, withStills, finalPhases],
   );
   const { result: draft, latest, step, fault } = useTask(drafting);
-  const needsLook = draft?.stills !== 0;
+  const needsLook = draft?.stills.length !== 0;
   return (
     <Modal title="Operative summary" wide>
-      <iframe className="summary-preview" title="The summary" sandbox="allow-same-origin" srcDoc={latest?.html} />
+      <div className="summary-preview">
+        <iframe title="The summary" sandbox="allow-same-origin" srcDoc={latest?.html} />
+        {latest?.stills.length !== 0 && (
+          <div className="its-stills">
+            {latest?.stills.map(({ frame, image }) => (
+              <BlobImage key={frame} image={image} />
+            ))}
+          </div>
+        )}
+      </div>
       <div role="status" className="small">
         {fault && <p className="fault">{fault}</p>}
         {!draft && !fault && (

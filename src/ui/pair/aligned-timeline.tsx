@@ -61,7 +61,7 @@ export function AlignedTimeline(): ReactElement {
       {sides.map((side, index) => (
         <Lanes key={side.id} side={side} place={index} alignment={alignment} />
       ))}
-      <div className="axis">
+      <div className="scrub">
         {alignment.phases.map(({ label, start }) => (
           <i key={label.id} style={along(start)} />
         ))}

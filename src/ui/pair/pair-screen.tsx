@@ -84,7 +84,7 @@ export function PairScreen(): ReactElement {
   const playing = usePair((state) => state.playing);
   const rate = usePair((state) => state.rate);
   return (
-    <main className="pair">
+    <main className="side-by-side">
       {sides.map((side, place) => (
         <Pane key={side.id} side={side} place={place} />
       ))}

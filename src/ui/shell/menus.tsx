@@ -21,7 +21,7 @@ export function Menus(): ReactElement {
   const shown = MENUS.filter(
     (menu) =>
       menu === 'Case' ||
-      (screen === 'annotate' ? menu !== 'Review' : screen && ['Review', 'Play', 'View'].includes(menu)),
+      (screen === 'annotate' ? menu !== 'Operation' : screen && ['Operation', 'Play', 'View'].includes(menu)),
   );
   return (
     <Menubar.Root className="menus">

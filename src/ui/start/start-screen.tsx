@@ -4,16 +4,25 @@ import { openPractice, openSample } from '../../state/cases';
 import { COMMANDS } from '../../state/commands';
 import { SOURCE_COMMANDS } from '../../state/source-commands';
 import { useApp } from '../../state/store';
+import { startTour } from '../tour/tour';
 import { BrowserNotes, OfflineStatus } from './installation';
 import { Library } from './library';
 import './start.css';
 
 export function StartScreen(): ReactElement {
   const sampleIsLocal = useApp((state) => state.sampleIsLocal);
+  const isReturning = useApp((state) => Boolean(state.library?.length));
   return (
-    <main className="start">
+    <main className={isReturning ? 'start returning' : 'start'}>
       <h1>See which tools are in view, and where</h1>
-      <p className="quiet">Trocar analyses laparoscopic video as it plays, in this browser. Nothing is uploaded.</p>
+      <p className="quiet welcome">
+        Trocar analyses laparoscopic video as it plays, in this browser. Nothing is uploaded.
+      </p>
+      {!isReturning && (
+        <button type="button" className="primary tour-offer" onClick={startTour}>
+          New here? Take the one-minute tour
+        </button>
+      )}
       <BrowserNotes />
       <button type="button" className="card drop-zone" onClick={COMMANDS.open.run}>
         <FolderOpen size={30} />
@@ -51,6 +60,11 @@ export function StartScreen(): ReactElement {
       <Library />
       <p className="quiet small">
         For review, research and teaching; not a medical device.{' '}
+        {isReturning && (
+          <button type="button" className="link" onClick={startTour}>
+            Take the tour
+          </button>
+        )}{' '}
         <a href="third-party.txt" target="_blank" rel="noopener">
           Licences and credit
         </a>
