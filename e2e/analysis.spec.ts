@@ -104,11 +104,16 @@ test('the timeline fills in the background, and can be stopped and resumed', asy
   await expect(app.getByText('Whole case analysed')).toBeVisible({ timeout: 120_000 });
   // How bright each tool's hatching is, eight seconds in. The phase lane is above them.
   const lanes = await app.locator('.track canvas').evaluate((canvas) =>
-    [0, 1, 2, 3, 4, 5, 6].map((lane) =>
+    [...document.querySelectorAll('.lane-names li')].slice(1, 8).map((name) =>
       Math.max(
         ...canvas
           .getContext('2d')
-          .getImageData((canvas.width * 8) / 60, 46 + 20 * lane, 12, 1)
+          .getImageData(
+            (canvas.width * 8) / 60,
+            name.getBoundingClientRect().top - canvas.getBoundingClientRect().top + 2,
+            12,
+            1,
+          )
           .data.filter((_, byte) => byte % 4 === 1),
       ),
     ),

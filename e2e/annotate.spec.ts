@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { unzipSync } from 'fflate';
+import { expectAccessible, tabTo } from './accessible';
 import { confirmed } from './pictures';
 import {
   annotate,
@@ -23,6 +24,13 @@ const selected = (page) => page.locator('.inspector .selected');
 const textFile = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
 const toolRows = async (page) => (await rowsOf(page)).filter((row) => row.startsWith('tool'));
 
+/** Where a frame of plain.mp4 lies on a lane. */
+async function pointOn(page, lane, frame) {
+  const { x, width } = await page.locator('.track').boundingBox();
+  const { y, height } = await page.locator('.lane-names li').nth(lane).boundingBox();
+  return [x + (width * frame) / 75, y + height / 2];
+}
+
 test('the whole job by keyboard: open, accept, correct, reload, export, import', async ({ app, browser }) => {
   await expect(app.locator('.compute')).toContainText('wasm');
   await pickByKey(app, 'Control+o', DRAWN_CLIP);
@@ -40,6 +48,7 @@ test('the whole job by keyboard: open, accept, correct, reload, export, import',
   await stepTo(app, 70);
   await press(app, 'o', '4', 'u', 't');
   await app.keyboard.type('Cut, "late"');
+  await expectAccessible(app);
   await press(app, 'Enter', 'Escape', 'End');
   await settledOn(app, 99);
   await press(app, 'Control+k');
@@ -83,11 +92,9 @@ test('the mouse draws, moves, resizes and selects, and a phase trims its neighbo
   await annotate(app, fixture('plain.mp4'));
   await press(app, 'b');
   const drag = async (row, from, to) => {
-    const { x, y, width } = await app.locator('.track').boundingBox();
-    const point = (frame) => [x + (width * frame) / 75, y + 34 + 20 * row];
-    await app.mouse.move(...point(from));
+    await app.mouse.move(...(await pointOn(app, row, from)));
     await app.mouse.down();
-    await app.mouse.move(...point(to), { steps: 4 });
+    await app.mouse.move(...(await pointOn(app, row, to)), { steps: 4 });
     await app.mouse.up();
   };
   await drag(3, 10, 30);
@@ -115,6 +122,70 @@ test('the mouse draws, moves, resizes and selects, and a phase trims its neighbo
     'phase,ClippingCutting,20,40',
     'phase,Preparation,40,60',
   ]);
+});
+
+test.describe('on a tablet', () => {
+  test.use({ viewport: { width: 1180, height: 820 }, hasTouch: true, isMobile: true });
+
+  test('fingers draw, resize, scroll and pinch on the timeline, and place a box', async ({ app, context }) => {
+    const devtools = await context.newCDPSession(app);
+    /** Each finger's start and end. */
+    const swipe = async (...fingers) => {
+      const touch = (type, share) => {
+        const between = ([from, to], axis) => from[axis] + share * (to[axis] - from[axis]);
+        const touchPoints = fingers.map((finger, id) => ({ id, x: between(finger, 0), y: between(finger, 1) }));
+        return devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+      };
+      await touch('touchStart', 0);
+      // It rests at the end, or the browser would take it for a fling and spend the next tap on stopping that.
+      for (const share of [0.25, 0.5, 0.75, 1]) await touch('touchMove', share);
+      await app.waitForTimeout(100);
+      await devtools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    };
+    const along = (lane, from, to) => Promise.all([pointOn(app, lane, from), pointOn(app, lane, to)]);
+    await annotate(app, fixture('plain.mp4'));
+    await app.getByRole('button', { name: 'Blind' }).tap();
+    await swipe(await along(3, 10, 30));
+    await swipe(await along(3, 29, 50));
+    await expect(selected(app)).toHaveText('Set by a person: frames 10 to 49');
+    // A tap that slips a little moves the playhead, and not the interval.
+    await swipe(await along(3, 30.2, 30.7));
+    await expect(picture(app)).toHaveAttribute('data-frame', '30');
+
+    await app.locator('.diagram').getByRole('button', { name: 'Hook' }).tap();
+    const { x, y, width, height } = await picture(app).boundingBox();
+    const place = (across, down) => [x + across * width, y + down * height];
+    await swipe([place(0.2, 0.2), place(0.5, 0.5)]);
+    await swipe([place(0.52, 0.52), place(0.7, 0.8)]);
+    const sides = () => app.getByLabel(/^Box: /).evaluateAll((all) => all.map(({ value }) => Math.round(value)));
+    await expect.poll(sides).toEqual([20, 20, 70, 80]);
+    await expectAccessible(app);
+
+    // Spread to twice as wide about frame 30, which puts frame 45 where 60 was.
+    await swipe(await along(5, 20, 10), await along(5, 40, 50));
+    await app.touchscreen.tap(...(await pointOn(app, 5, 61)));
+    await expect(picture(app)).toHaveAttribute('data-frame', '45');
+    await swipe([await pointOn(app, 6, 20), await pointOn(app, 1, 20)]);
+    await expect.poll(() => app.locator('.timeline').evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(0);
+    expect(await toolRows(app)).toEqual(['tool,Hook,10,50']);
+  });
+});
+
+test('a graph and its boxes are made by keyboard alone', async ({ app }) => {
+  await annotate(app, fixture('plain.mp4'));
+  await press(app, 'b', '/');
+  await expect(app.getByLabel('Add to the scene graph')).toBeFocused();
+  await app.keyboard.type('hook dissect gallb\n');
+  await tabTo(app, app.locator('.diagram').getByRole('button', { name: 'Hook', exact: true }));
+  await press(app, 'Enter');
+  await tabTo(app, app.getByRole('button', { name: 'Add a box' }));
+  await press(app, 'Enter');
+  await tabTo(app, app.getByLabel('Box: right'));
+  await app.keyboard.type('90\n');
+  await tabTo(app, app.getByRole('button', { name: 'Link' }));
+  const { document } = JSON.parse((await exported(app, 0)).buffer);
+  expect(document.relations).toHaveLength(1);
+  expect(document.keyFrames).toMatchObject([{ frame: 0, left: 0.35, right: 0.9 }]);
 });
 
 test('a tool is labelled during playback, and its interval loops', async ({ app }) => {
@@ -151,6 +222,11 @@ test('the queue leads through every doubt, and raises a label that the model con
   await stepTo(app, 60);
   await press(app, '3', 'n');
   await expect(app.locator('.inspector')).toContainText(/Hook.*L-shaped.*the model disagrees with your label/);
+  await expectAccessible(app);
+
+  await app.getByRole('button', { name: 'Accept all' }).click();
+  await expect(app.getByRole('region', { name: 'phases' })).toContainText('All decided');
+  expect(await rowsOf(app)).toContainEqual(expect.stringMatching(/^phase,\w+,0,/));
 });
 
 test('an export leaves proposals out unless asked, and says what it cannot hold', async ({ app }) => {
@@ -163,9 +239,10 @@ test('an export leaves proposals out unless asked, and says what it cannot hold'
     /proposals are not in it.*cannot hold this case's phases.*2.76 s of the recording is unreviewed/,
   );
   await app.getByLabel('Include unreviewed proposals').check();
+  await expectAccessible(app);
   const [download] = await Promise.all([
     app.waitForEvent('download'),
-    app.getByRole('button', { name: 'Export' }).click(),
+    app.getByRole('button', { name: 'Export', exact: true }).click(),
   ]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('\n75\t1\t0\t1\t');
   expect(String((await exported(app, 2)).buffer)).toMatch(/\n0\t.*\n25\t.*\n$/);
@@ -184,6 +261,7 @@ test('labels follow the vocabulary, and hostile names stay text', async ({ app }
   await app.getByLabel('Hook: name').fill('grasper');
   await press(app, 'Enter');
   await expect(app.getByRole('alert')).toContainText('There is a label called "grasper" already');
+  await expectAccessible(app);
   await app.getByLabel('Hook: name').fill(hostile);
   await press(app, 'Enter');
   await app.getByLabel(`${hostile}: colour`).fill('#123456');
@@ -203,7 +281,7 @@ test('an import maps unknown names, and a second person is compared and settled'
   await analysed(app);
   await press(app, 'b');
   await expect(app.locator('.tool-name:visible')).toHaveCount(0);
-  await expect(app.getByRole('region', { name: 'tools' })).not.toContainText('%');
+  await expect(app.locator('.label-key', { hasText: '%' })).toHaveCount(0);
   await press(app, 'i');
   await stepTo(app, 49);
   await press(app, 'o', '3', 'End');
@@ -215,15 +293,19 @@ test('an import maps unknown names, and a second person is compared and settled'
   await app.getByLabel('Crochet').selectOption({ label: 'It is Hook' });
   await app.getByLabel('Coffee').selectOption({ label: 'Leave it out' });
   await app.getByLabel('Into').selectOption({ index: 1 });
+  await expectAccessible(app);
   await app.getByRole('button', { name: 'Import' }).click();
   const comparison = app.getByRole('region', { name: 'Comparison' });
   await expect(comparison.getByRole('row', { name: 'Hook' })).toHaveText('Hook0.600.80');
-  await press(app, 'g', '<', '>');
+  await press(app, 'g');
+  await expectAccessible(app);
+  await press(app, '<', '>');
   await expect(comparison).toContainText('Disagreements to settle: 0');
   expect(await rowsOf(app)).toEqual(['tool,Hook,0,50']);
   await press(app, 'p');
   await app.getByLabel('Edit Consensus').check();
   await app.getByLabel('Compare with').selectOption({ label: 'The model' });
+  await expectAccessible(app);
   await press(app, 'Escape');
   expect(await rowsOf(app)).toEqual(['tool,Hook,0,60']);
   await expect(comparison.getByRole('row', { name: 'Hook' })).toHaveText('Hook0.550.86');

@@ -5,6 +5,7 @@ import { expect } from '@playwright/test';
 import writeFileAtomic from 'write-file-atomic';
 import { readModel } from '../src/laptool/model-file';
 import { drawnIntervals, writeScript } from '../src/practice/script';
+import { expectAccessible, tabTo } from './accessible';
 import { analysisWorker, changedModel, DRAWN_CLIP, pick, settledOn, test, trocar } from './support';
 
 // Playwright empties this folder before a run.
@@ -38,6 +39,11 @@ async function folderIn(testInfo) {
 const button = (page, name) => page.getByRole('button', { name });
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const goToTrain = (page) => page.getByRole('navigation').getByRole('button', { name: 'Train' }).click();
+
+async function byKey(page, control, key = 'Enter') {
+  await tabTo(page, control);
+  await page.keyboard.press(key);
+}
 
 async function chooseBy(page, name, files) {
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, name).click()]);
@@ -80,16 +86,17 @@ test('quick training learns a new drawn tool from cached features, and the user 
 
   // With the page loaded afresh the video is out of reach, so only the cache can serve.
   await app.goto(process.env.APP_URL);
-  await goToTrain(app);
-  await app.getByRole('checkbox', { name: 'Case 1' }).check();
+  await byKey(app, app.getByRole('navigation').getByRole('button', { name: 'Train' }));
+  await byKey(app, app.getByRole('checkbox', { name: 'Case 1' }), 'Space');
   await expect(region(app, 'Training data')).toContainText('New: Stapler');
   await expect(region(app, 'Training data')).toContainText('flatters');
   await expect(app.getByRole('img', { name: /Tools seen together/ })).toHaveCount(2);
-  await button(app, 'Start training').click();
+  await expectAccessible(app);
+  await byKey(app, button(app, 'Start training'));
   await expect(region(app, 'Results').getByRole('row', { name: /Stapler/ })).toContainText(/– → 100.0\s*0.0 → 100.0/);
   await expect(app.getByRole('radio', { name: /^Starter/ })).toBeChecked();
 
-  await button(app, 'Use the new model').click();
+  await byKey(app, button(app, 'Use the new model'));
   await expect(app.getByRole('radio', { name: /^My model 1/ })).toBeChecked();
   app.once('dialog', (dialog) => dialog.accept('With stapler'));
   await button(app, 'Rename').click();
@@ -149,6 +156,7 @@ test('too few labels get their cause, and a worst frame opens on Annotate', asyn
   await button(app, 'Start training').click();
   const worst = app.locator('.worst button').first();
   await expect(worst.locator('img')).toBeVisible();
+  await expectAccessible(app);
   const [, seconds] = /^0:(\d+)/.exec(await worst.innerText());
   await worst.click();
   await settledOn(app, 25 * Number(seconds));
@@ -168,11 +176,13 @@ test('a training can be paused, resumed after a reload, and cancelled; one that 
   const stepShown = async () => Number(/at step (\d+)/.exec(await region(app, 'Losses').innerText())[1]);
   await app.waitForTimeout(2000);
   const paused = await stepShown();
-  await app.waitForTimeout(1000);
+  await Promise.all([app.waitForTimeout(1000), expectAccessible(app)]);
   expect(await stepShown()).toBe(paused);
 
   await app.reload();
   await goToTrain(app);
+  await button(app, 'Resume').waitFor();
+  await expectAccessible(app);
   await button(app, 'Resume').click();
   await expect(region(app, 'Losses')).toBeVisible();
   expect(await stepShown()).toBeGreaterThan(paused);

@@ -34,7 +34,8 @@ function onDecidedLanes(title: string, change: (runs: readonly Run[], lane: stri
 }
 
 function acceptPhases(span: Interval, proposed: readonly Run[]): void {
-  if (editLane('Accept phases', PHASE_LANE, (runs) => accept(runs, span, proposed)))
+  const accepted = editLane('Accept phases', PHASE_LANE, (runs) => accept(runs, span, proposed));
+  if (accepted && activeLane(app()) === PHASE_LANE)
     hint("The phases are accepted. On a tool's lane, this accepts the tools.");
   useApp.setState({ selection: undefined });
 }
@@ -68,6 +69,7 @@ const rejectSpan = (span: Interval): void => onDecidedLanes('Reject', (runs) => 
 const upToPlayhead = (): Interval => ({ start: 0, end: playhead() + 1 });
 
 export const acceptToPlayhead = (): void => acceptSpan(upToPlayhead());
+export const acceptAllPhases = (): void => acceptPhases({ start: 0, end: Infinity }, proposedOn(app(), PHASE_LANE));
 export const rejectToPlayhead = (): void => rejectSpan(upToPlayhead());
 
 export function acceptChosen(): void {

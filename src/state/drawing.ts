@@ -58,12 +58,12 @@ function editObject(
   title: string,
   id: string,
   change: (document: CaseDocument, object: SceneObject) => [CaseDocument, chosen?: string],
-): void {
+): boolean {
   const frame = playhead();
   const drawn = app().history.document.objects.find((object) => object.id === id);
   const { start, end } = spanHere();
   const span = drawn ?? { start: Math.min(start, frame), end: Math.max(end, frame + 1) };
-  editGraph(title, span, (document, set) => {
+  return editGraph(title, span, (document, set) => {
     const object =
       drawn ?? document.objects.find((each) => each.set === set && each.label === id && itemAt([each], frame));
     if (!object) throw new Error('That object is not in this frame.');
@@ -128,8 +128,8 @@ export function linkObjects(id: string, verb: string, target: string): void {
 }
 
 /** With no box, it removes the key frame at the playhead. */
-export function setBox(id: string, box?: Area): void {
-  editObject(box ? 'Place a box' : 'Remove a key frame', id, (document, object) => [
+export function setBox(id: string, box?: Area): boolean {
+  return editObject(box ? 'Place a box' : 'Remove a key frame', id, (document, object) => [
     putBox(document, object.id, playhead(), box),
     object.id,
   ]);

@@ -15,9 +15,9 @@ import type { TrainingWorker } from '../workers/training.worker';
 import { askForFiles } from './files';
 import { report, runJob } from './notices';
 import { chosenOperations } from './phase-training';
-import { reachSource } from './reaching';
+import { askForSource, reachSource } from './reaching';
 import { activeSet } from './selectors';
-import { useApp } from './store';
+import { type CaseSummary, useApp } from './store';
 import { addSources, type TrainingCase, type TrainingState, useTraining } from './training-store';
 
 /** The labels as they are now, from the label set that was last worked on. */
@@ -89,6 +89,10 @@ export function findRecordings(): void {
         throw new Error(`No case in the library has this as its recording: ${strangers.join(', ')}.`);
     }),
   );
+}
+
+export function findImages(summary: CaseSummary): void {
+  askForSource(summary, (source) => addSources([[summary.recording.fingerprint, source]]));
 }
 
 /** Asks for a folder, and has a worker read it. */

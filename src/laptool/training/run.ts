@@ -119,7 +119,9 @@ export async function train(
       model = withTensors(model, await trainSmoother(model.tensors, mode, lesson, await coach(mode)));
   } else if (schedule.smootherSteps > 0) {
     const kept = withPrefix(model.tensors, ...MODES).size > 0 ? 'stays as it was' : 'is left out';
-    remarks.push(`The smoother ${kept}: it needs ${LEAST_SMOOTHER_SECONDS} labelled seconds to learn from.`);
+    remarks.push(
+      `The smoother ${kept}: it needs ${LEAST_SMOOTHER_SECONDS} labelled frames to learn from, a second or more apart.`,
+    );
   }
   return { model, comparison: { tools, by, old, new: await scoresOf(model, said, tools), remarks } };
 }

@@ -34,7 +34,7 @@ export function splitLessons(all: readonly Lesson[]): Split & { by: 'case' | 'ti
   const seconds = secondsOf(lessons, phases).reduce((sum, count) => sum + count, 0);
   if (phases.length < 2 || seconds < LEAST_SECONDS)
     throw new Error(
-      `Training needs two phases or more, decided over ${LEAST_SECONDS} s in all, where there are tools or a scene graph too. There ${phases.length === 1 ? 'is one' : `are ${phases.length}`}, over ${seconds} s.`,
+      `Training needs two phases or more, decided over ${LEAST_SECONDS} s in all, where there are tools or a scene graph too. ${phases.length === 0 ? 'None is decided yet: on Annotate, correct the phases and press Accept all.' : `So far ${phases.length === 1 ? 'one is' : `${phases.length} are`}, over ${seconds} s.`}`,
     );
   const stretch = Math.min(STRETCH_SECONDS, Math.ceil(seconds / 30));
   const part = (fold: number, held: boolean): Lesson[] =>

@@ -28,7 +28,8 @@ function selectionText(state: AppState): string {
     return activeLane(state) === PHASE_LANE
       ? 'Shift and a number starts a phase here.'
       : '] goes to the next interval. I and O mark a range.';
-  const frames = `frames ${selection.start.toLocaleString('en')} to ${(selection.end - 1).toLocaleString('en')}`;
+  const [first, last] = [selection.start, selection.end - 1].map((frame) => frame.toLocaleString('en'));
+  const frames = first === last ? `frame ${first}` : `frames ${first} to ${last}`;
   if (selection.lane === undefined) return `Range: ${frames}`;
   const origin = itemAt(decidedRuns(state, selection.lane), selection.start)?.origin;
   return `${origin ? ORIGINS[origin] : 'Proposed'}: ${frames}`;
@@ -48,6 +49,7 @@ export function Inspector(): ReactElement {
   const lane = useApp(activeLane);
   const selected = useApp(selectionText);
   const doubt = useApp(doubtText);
+  const isRange = useApp(({ selection }) => selection !== undefined && selection.lane === undefined);
   return (
     <section className="inspector">
       <strong>{label ? <LabelName label={label} /> : nameOf(lane)}</strong>
@@ -60,6 +62,7 @@ export function Inspector(): ReactElement {
       </p>
       <p className="small selected">{selected}</p>
       {doubt && <p className="small doubt">{doubt}</p>}
+      {isRange && label?.kind === 'tool' && <p className="quiet small">Enter: accept · C: in view · K: not</p>}
     </section>
   );
 }

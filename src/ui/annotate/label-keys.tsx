@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { laneOf } from '../../case/document';
 import { itemAt } from '../../case/intervals';
 import { type Label, type LabelKind, ofKind } from '../../case/vocabulary';
@@ -40,11 +40,14 @@ function LabelKey({ label, index }: { label: Label; index: number }): ReactEleme
   );
 }
 
-export function LabelKeys({ kind }: { kind: LabelKind }): ReactElement {
+export function LabelKeys({ kind, children }: { kind: LabelKind; children: ReactNode }): ReactElement {
   const labels = ofKind(useApp(labelsOf), kind);
   return (
     <section aria-label={`${kind}s`}>
-      <h2>{kind}s</h2>
+      <div className="label-heading">
+        <h2>{kind}s</h2>
+        {children}
+      </div>
       {labels.map((label, index) => (
         <LabelKey key={label.id} label={label} index={index} />
       ))}

@@ -9,11 +9,13 @@ import { ComparisonPanel } from './comparison';
 import { Inspector } from './inspector';
 import { LabelKeys } from './label-keys';
 import { Notes } from './notes';
+import { PhasesDecided, ToolsReviewed } from './reviewed';
 import './annotate.css';
 
 export function AnnotatePanel(): ReactElement {
   const set = useApp(activeSet);
   const comparison = useApp(comparisonOf);
+  const table = useApp((state) => state.current?.table);
   return (
     <>
       <section className="set-row">
@@ -22,8 +24,8 @@ export function AnnotatePanel(): ReactElement {
       </section>
       {comparison && <ComparisonPanel comparison={comparison} />}
       <Inspector />
-      <LabelKeys kind="tool" />
-      <LabelKeys kind="phase" />
+      <LabelKeys kind="tool">{table && <ToolsReviewed table={table} />}</LabelKeys>
+      <LabelKeys kind="phase">{table && <PhasesDecided table={table} />}</LabelKeys>
       <Notes />
     </>
   );

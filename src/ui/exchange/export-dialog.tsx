@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { Fragment, type ReactElement, useState } from 'react';
 import { IMAGE_FOLDER } from '../../formats/image-folder';
 import { caveats, FORMATS } from '../../formats/write';
 import { finishStarted } from '../../state/editing';
@@ -7,6 +7,7 @@ import { showPictureExport } from '../../state/picture-exports';
 import { activeSet, hasPictures } from '../../state/selectors';
 import { type OpenCase, type PictureTarget, useApp } from '../../state/store';
 import { closeDialog, Modal } from '../common/modal';
+import './exchange.css';
 
 const CHOICES = { ...FORMATS, images: IMAGE_FOLDER };
 const TITLES = {
@@ -14,6 +15,15 @@ const TITLES = {
   ...CHOICES,
   clip: { title: 'Clip (MP4)' },
   still: { title: 'Still (PNG)' },
+};
+
+/** Each group's heading, by its first format. */
+const GROUPS: Record<string, string> = {
+  trocar: 'Everything',
+  csv: 'Tools and phases',
+  cholect50: 'Scene graphs and boxes',
+  'm2cai-pred': "The model's confidences",
+  images: 'Pictures',
 };
 
 const REMARKS = {
@@ -59,19 +69,22 @@ export function ExportDialog({ current }: { current: OpenCase }): ReactElement {
           void exportCase(target, included);
         }}
       >
-        <fieldset className="choices" aria-label="Format">
+        <fieldset className="formats" aria-label="Format">
           {Object.entries(TITLES).map(([name, { title }]) => (
-            <label key={name}>
-              <input
-                type="radio"
-                name="format"
-                data-first={name === 'trocar' || undefined}
-                disabled={isPicture(name) && !hasPictures(state)}
-                checked={name === target}
-                onChange={() => setTarget(name as Target)}
-              />
-              {title}
-            </label>
+            <Fragment key={name}>
+              {GROUPS[name] && <h3 data-group={name}>{GROUPS[name]}</h3>}
+              <label>
+                <input
+                  type="radio"
+                  name="format"
+                  data-first={name === 'trocar' || undefined}
+                  disabled={isPicture(name) && !hasPictures(state)}
+                  checked={name === target}
+                  onChange={() => setTarget(name as Target)}
+                />
+                {title}
+              </label>
+            </Fragment>
           ))}
         </fieldset>
         <label className="check">

@@ -56,13 +56,15 @@ export function Diagram({ scene, words, unusual = [], chosen, choose }: Props): 
         const [a, b] = [at(nodes, from), at(nodes, to)];
         const [start, end] = [a, b].map(({ side }) => (side ? WIDTH - PILL : PILL)) as [number, number];
         const bend = a.side === b.side ? start + (a.side ? -30 : 30) : WIDTH / 2;
+        const line = `M${start},${a.y}C${bend},${a.y} ${bend},${b.y} ${end},${b.y}`;
         return (
           <g
             key={`${from} ${verb} ${to}`}
             className={`${verb === CLOSE ? 'close' : 'act'} ${mark(id)}`}
             {...pressable(verb === CLOSE ? undefined : id, describeEdge(scene, { from, verb, to }, words))}
           >
-            <path d={`M${start},${a.y}C${bend},${a.y} ${bend},${b.y} ${end},${b.y}`} />
+            <path d={line} />
+            {choose && <path className="reach" d={line} />}
             {verb !== CLOSE && (
               <>
                 <path className="tip" d={`M${end},${b.y}l${b.side ? -6 : 6},-3v6z`} />

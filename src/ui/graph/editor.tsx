@@ -1,6 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { timeOf } from '../../case/frame-table';
+import type { Area } from '../../case/reading';
 import { keyFramesOf } from '../../case/scene-graph';
 import { describeEdge, phraseText, readPhrase, titleIn } from '../../case/scene-words';
 import { type Scene, toolScene } from '../../case/scenes';
@@ -11,9 +12,11 @@ import { usePhases } from '../../state/phase-store';
 import { useApp, useLive } from '../../state/store';
 import { CommandButton } from '../common/command-button';
 import { clockTime } from '../common/format';
-import { useWords } from './use-scene';
+import { SideFields } from '../common/side-fields';
+import { useScene, useWords } from './use-scene';
 
 const MOST_SUGGESTED = 3;
+const FIRST_BOX: Area = [0.35, 0.35, 0.65, 0.65];
 
 export function AddField(): ReactElement {
   const [text, setText] = useState('');
@@ -90,6 +93,18 @@ function Linker({ id, scene, words }: { id: string; scene: Scene; words: Word[] 
   );
 }
 
+function BoxFields({ id }: { id: string }): ReactElement | undefined {
+  const box = useScene(true)?.nodes.find((node) => node.id === id)?.box;
+  return (
+    box && (
+      <div className="part-row">
+        <span className="quiet">Box, %</span>
+        <SideFields name="Box" area={box} change={(moved) => setBox(id, moved)} />
+      </div>
+    )
+  );
+}
+
 /** The chosen part's interval and key frames. They stay in reach when the playhead leaves it, so that it can be lengthened. */
 function PartDetails({ id, scene, words }: { id: string; scene: Scene; words: Word[] }): ReactElement {
   const [part, table] = [useApp(chosenPart), useApp((state) => state.current?.table)];
@@ -102,7 +117,7 @@ function PartDetails({ id, scene, words }: { id: string; scene: Scene; words: Wo
   return (
     <div className="part-details small">
       {part && table && (
-        <div className="edges">
+        <div className="part-row">
           <span className="quiet">
             {[part.start, part.end].map((frame) => clockTime(timeOf(table, frame), 1)).join(' – ')}
           </span>
@@ -115,19 +130,31 @@ function PartDetails({ id, scene, words }: { id: string; scene: Scene; words: Wo
         </div>
       )}
       {isObjectHere && (
-        <div className="edges">
+        <div className="part-row">
           <span className="quiet">
             {keys.length > 0
-              ? `${keys.length} key frame${keys.length > 1 ? 's' : ''}. Drag its box to add one.`
+              ? `${keys.length} key frame${keys.length > 1 ? 's' : ''}. Moving its box adds one.`
               : 'Drag on the picture to draw its box.'}
           </span>
-          {onKey && (
-            <button type="button" onClick={() => setBox(id)}>
-              Remove this one
+          {keys.length === 0 ? (
+            <button type="button" onClick={() => setBox(id, FIRST_BOX)}>
+              Add a box
             </button>
+          ) : (
+            onKey && (
+              <button
+                type="button"
+                aria-label="Remove this one"
+                title="Remove this key frame"
+                onClick={() => setBox(id)}
+              >
+                Remove
+              </button>
+            )
           )}
         </div>
       )}
+      <BoxFields id={id} />
       {isObjectHere && <Linker id={id} scene={scene} words={words} />}
     </div>
   );
@@ -142,7 +169,8 @@ export function PartEditor({ scene, words }: { scene?: Scene; words: Word[] }): 
   if (!id || !text)
     return (
       <p className="quiet small">
-        Click an object or a verb to change it, or drag a box on the picture.
+        {scene?.nodes.length ? 'Choose an object or a verb to change it, or drag' : 'Type above, or drag'} a box on the
+        picture.
         {scene?.drawn && (
           <CommandButton command={COMMANDS.revertGraph} text="Back to the proposed graph" className="plain" />
         )}

@@ -10,6 +10,7 @@ import { isBlind, labelsOf, modelLabels } from '../../state/selectors';
 import { playhead, useApp, useLive } from '../../state/store';
 import { LEAST_SIDE, placed, pointOf, spanning } from '../common/boxes';
 import { tinted } from '../common/label-name';
+import { hasRoom } from '../common/side-fields';
 import { useScene, useUnusual, useWords } from './use-scene';
 
 const CORNERS = [
@@ -88,7 +89,7 @@ export function GraphOverlay(): ReactElement {
   };
   const finish = (): void => {
     const { id, box } = drag ?? {};
-    if (!box || Math.min(box[2] - box[0], box[3] - box[1]) < LEAST_SIDE / 2) return;
+    if (!box || !hasRoom(box)) return;
     if (id) setBox(id, box);
     else {
       usePhases.setState({ unnamed: { box, frame: playhead() } });

@@ -30,6 +30,8 @@ export class Brush {
   constructor(
     readonly pen: Pen,
     readonly width: number,
+    /** Of a lane's bars. */
+    readonly height: number,
     private readonly table: FrameTable,
     private readonly span: Span,
   ) {

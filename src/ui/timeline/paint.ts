@@ -16,32 +16,31 @@ import { paintCurve, paintFlags } from './curves';
 import {
   ANY_DISTANCE_ROW,
   DISAGREEMENTS_ROW,
+  type Heights,
   NOTES_ROW,
   OWN_DISTANCE_ROW,
-  ROW_HEIGHT,
   type Row,
-  RULER_HEIGHT,
   rowsOf,
 } from './rows';
 
 const TICK_STEPS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const LEAST_TICK_GAP = 72;
-const HEIGHT = ROW_HEIGHT - 3;
+const LANE_GAP = 3;
 const SHADES = { waiting: '#0d1015', analysed: '#1b2029', decided: '#303947', reviewed: '#5cc8d7' };
 
-function paintRuler({ pen, width }: Brush, { from, to }: Span): void {
+function paintRuler({ pen, width }: Brush, { from, to }: Span, height: number): void {
   const step = TICK_STEPS.find((seconds) => (seconds / (to - from)) * width >= LEAST_TICK_GAP) ?? 14400;
   pen.fillStyle = '#9aa4b2';
   for (let tick = Math.ceil(from / step); tick * step < to; tick++) {
     const x = Math.round(((tick * step - from) / (to - from)) * width);
-    pen.fillRect(x, 5, 1, RULER_HEIGHT - 11);
+    pen.fillRect(x, 5, 1, height - 11);
     pen.fillText(clockTime(tick * step, step < 1 ? 1 : 0), x + 5, 14);
   }
 }
 
 /** For each undecided pixel column, the highest confidence over the grid slots that it covers. */
 function paintConfidence(
-  { pen, width, frames }: Brush,
+  { pen, width, height, frames }: Brush,
   scores: Float32Array,
   edges: Int32Array,
   decided: readonly Interval[],
@@ -55,12 +54,12 @@ function paintConfidence(
     let highest = scores[edges[x] as number] as number;
     for (let slot = (edges[x] as number) + 1; slot < (edges[x + 1] as number); slot++)
       highest = Math.max(highest, scores[slot] as number);
-    levels[x] = highest * HEIGHT;
+    levels[x] = highest * height;
   }
   pen.fillStyle = `${colour}30`;
   for (let from = 0, to = 1; from < width; from = to++) {
     while (levels[to] === levels[from]) to++;
-    if (levels[from]) pen.fillRect(from, top + HEIGHT, to - from, -(levels[from] as number));
+    if (levels[from]) pen.fillRect(from, top + height, to - from, -(levels[from] as number));
   }
 }
 
@@ -71,13 +70,13 @@ function paintTool(brush: Brush, state: AppState, { id, colour }: Row, top: numb
   const scores =
     proposed.length > 0 && state.proposals?.toolsIn(labelsOf(state)).find(({ label }) => label.id === id)?.scores;
   const drawn = isBlind(state) ? undefined : state.current?.drawn?.[id];
-  const height = state.current?.drawn ? HEIGHT - 4 : HEIGHT;
-  brush.fill(brush.inView(decidedSpans(proposed)), SHADES.analysed, top, HEIGHT);
+  const height = state.current?.drawn ? brush.height - 4 : brush.height;
+  brush.fill(brush.inView(decidedSpans(proposed)), SHADES.analysed, top, brush.height);
   if (scores) paintConfidence(brush, scores, edges, decided, colour, top);
-  brush.fill(decided, SHADES.decided, top, HEIGHT);
+  brush.fill(decided, SHADES.decided, top, brush.height);
   brush.fill(outside(brush.inView(present(proposed)), decided), hatch(brush.pen, colour), top, height);
   brush.fill(brush.inView(present(runs)), colour, top, height, true);
-  brush.fill(brush.inView(drawn ?? []), '#e8ecf2', top + HEIGHT - 2, 2);
+  brush.fill(brush.inView(drawn ?? []), '#e8ecf2', top + brush.height - 2, 2);
 }
 
 function paintPhases(brush: Brush, state: AppState, top: number): void {
@@ -85,11 +84,11 @@ function paintPhases(brush: Brush, state: AppState, top: number): void {
   const proposed = outside(brush.inView(proposedOn(state, PHASE_LANE)), runs);
   for (const phase of ofKind(labelsOf(state), 'phase')) {
     const [own = [], open = []] = [runs, proposed].map((some) => some.filter(({ value }) => value === phase.id));
-    brush.fill(open, hatch(brush.pen, phase.colour), top, HEIGHT, true);
-    brush.fill(own, phase.colour, top, HEIGHT, true);
+    brush.fill(open, hatch(brush.pen, phase.colour), top, brush.height, true);
+    brush.fill(own, phase.colour, top, brush.height, true);
     const title = titleOf(phase);
-    for (const run of own) brush.write(title, run, top + 12.5);
-    for (const run of open) brush.write(title, run, top + 12.5, true);
+    for (const run of own) brush.write(title, run, top + brush.height / 2 + 4);
+    for (const run of open) brush.write(title, run, top + brush.height / 2 + 4, true);
   }
 }
 
@@ -101,8 +100,16 @@ function paintDistance(
 ): void {
   if (!workflow || !phaseModel || !current) return;
   const isOwn = id === OWN_DISTANCE_ROW;
-  paintCurve(brush, current.table, isOwn ? workflow.own : workflow.distance, 1.5 * phaseModel.far, colour, top, HEIGHT);
-  if (!isOwn) paintFlags(brush, current.table, workflow.flags, top, HEIGHT);
+  paintCurve(
+    brush,
+    current.table,
+    isOwn ? workflow.own : workflow.distance,
+    1.5 * phaseModel.far,
+    colour,
+    top,
+    brush.height,
+  );
+  if (!isOwn) paintFlags(brush, current.table, workflow.flags, top, brush.height);
 }
 
 function spansOf(state: AppState, row: string): readonly Interval[] | undefined {
@@ -113,8 +120,8 @@ function spansOf(state: AppState, row: string): readonly Interval[] | undefined 
 
 function paintRow(brush: Brush, state: AppState, row: Row, top: number, edges: Int32Array): void {
   const spans = spansOf(state, row.id);
-  brush.fill([brush.visible], SHADES.waiting, top, HEIGHT);
-  if (spans) brush.fill(spans, row.colour, top, HEIGHT, true);
+  brush.fill([brush.visible], SHADES.waiting, top, brush.height);
+  if (spans) brush.fill(spans, row.colour, top, brush.height, true);
   else if (row.id === PHASE_LANE) paintPhases(brush, state, top);
   else if (row.id === OWN_DISTANCE_ROW || row.id === ANY_DISTANCE_ROW) paintDistance(brush, state, row, top);
   else paintTool(brush, state, row, top, edges);
@@ -124,10 +131,11 @@ function paintRow(brush: Brush, state: AppState, row: Row, top: number, edges: I
 export function timelinePainter(
   pen: Pen,
   width: number,
+  { ruler, lane }: Heights,
   current: OpenCase,
   span: Span,
 ): (state: AppState, live: LiveState) => void {
-  const brush = new Brush(pen, width, current.table, span);
+  const brush = new Brush(pen, width, lane - LANE_GAP, current.table, span);
   const painted = new Map<number, unknown[]>();
   let slots: { proposals?: Proposals; edges: Int32Array } | undefined;
   pen.font = '11px system-ui, sans-serif';
@@ -146,18 +154,13 @@ export function timelinePainter(
       slots = { proposals, edges: brush.frames.map((frame) => proposals?.grid.slotOf(frame) ?? 0) };
     const { edges } = slots;
 
-    strip(0, RULER_HEIGHT - 1, [state.history.document, state.set, loop], () => {
-      paintRuler(brush, span);
-      brush.fill(
-        brush.inView(reviewedSpans(labelsOf(state), activeLanes(state))),
-        SHADES.reviewed,
-        RULER_HEIGHT - 5,
-        3,
-      );
+    strip(0, ruler - 1, [state.history.document, state.set, loop], () => {
+      paintRuler(brush, span, ruler);
+      brush.fill(brush.inView(reviewedSpans(labelsOf(state), activeLanes(state))), SHADES.reviewed, ruler - 5, 3);
       if (loop) brush.fill([loop], '#ffc46b', 0, 3);
     });
     rowsOf(state).forEach((row, index) => {
-      const top = RULER_HEIGHT + index * ROW_HEIGHT;
+      const top = ruler + index * lane;
       const from = state.started[row.id];
       const item = row.id === GRAPH_LANE ? chosenPart(state) : [draft, selection].find((each) => each?.lane === row.id);
       const contents = [
@@ -168,11 +171,11 @@ export function timelinePainter(
         row.id === OUTSIDE_LANE ? state.screening : progress.share,
         [PHASE_LANE, OWN_DISTANCE_ROW, ANY_DISTANCE_ROW].includes(row.id) && state.workflow,
       ];
-      strip(top - 1, ROW_HEIGHT, [row.id, item, from, from !== undefined && view.frame, ...contents], () => {
+      strip(top - 1, lane, [row.id, item, from, from !== undefined && view.frame, ...contents], () => {
         paintRow(brush, state, row, top, edges);
-        if (from !== undefined) brush.fill([startedSpan(from, view.frame)], `${row.colour}bb`, top, HEIGHT);
-        if (item && item === draft) brush.fill([item], '#ffffff55', top, HEIGHT);
-        if (item) brush.outline(item, top, HEIGHT);
+        if (from !== undefined) brush.fill([startedSpan(from, view.frame)], `${row.colour}bb`, top, brush.height);
+        if (item && item === draft) brush.fill([item], '#ffffff55', top, brush.height);
+        if (item) brush.outline(item, top, brush.height);
       });
     });
   };

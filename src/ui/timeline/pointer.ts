@@ -5,11 +5,16 @@ import { createItem, reshapeItem } from '../../state/editing';
 import { panTimeline, seekToFrame, zoomTimeline } from '../../state/playback';
 import { frameTotal, itemOn, laneOrder, valueFor } from '../../state/selectors';
 import { type Item, type OpenCase, useApp, useLive } from '../../state/store';
-import { DISAGREEMENTS_ROW, ROW_HEIGHT, RULER_HEIGHT, rowsOf } from './rows';
+import { DISAGREEMENTS_ROW, heightsOf, rowsOf } from './rows';
 
-const GRIP_PIXELS = 5;
-const DRAG_PIXELS = 3;
+const isFinger = ({ pointerType }: PointerEvent): boolean => pointerType === 'touch';
+/** In pixels: how near an edge takes hold of it, and how far a press must move to be a drag. */
+const gripOf = (event: PointerEvent): number => (isFinger(event) ? 16 : 5);
+const slackOf = (event: PointerEvent): number => (isFinger(event) ? 10 : 3);
 
+const LEAST_PINCH = 40;
+
+type Pair = [number, number];
 type Grip = 'start' | 'end' | 'body';
 
 interface Gesture {
@@ -17,19 +22,23 @@ interface Gesture {
   finish?(dragged: boolean): void;
 }
 
-/** Lets the mouse scrub, zoom, select, draw, move and resize on a timeline's canvas. */
+/** Lets a mouse or fingers scrub, zoom, select, draw, move and resize on a timeline's canvas. */
 export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: AbortSignal): void {
   const timeAt = (clientX: number): number => {
     const { left, width } = canvas.getBoundingClientRect();
     const { from, to } = useLive.getState().span;
     return from + Math.max(0, Math.min(1, (clientX - left) / width)) * (to - from);
   };
-  const rowAt = ({ offsetY }: MouseEvent): string | undefined => {
+  const rowAt = ({ clientY }: MouseEvent): string | undefined => {
     const state = useApp.getState();
-    return state.screen === 'annotate'
-      ? rowsOf(state)[Math.floor((offsetY - RULER_HEIGHT) / ROW_HEIGHT)]?.id
-      : undefined;
+    const { ruler, lane } = heightsOf(canvas);
+    const row = Math.floor((clientY - canvas.getBoundingClientRect().top - ruler) / lane);
+    return state.screen === 'annotate' ? rowsOf(state)[row]?.id : undefined;
   };
+  const timesAround = (event: PointerEvent): [before: number, after: number] => [
+    timeAt(event.clientX - gripOf(event)),
+    timeAt(event.clientX + gripOf(event)),
+  ];
   const laneAt = (event: MouseEvent): string | undefined =>
     laneOrder(useApp.getState()).find((lane) => lane === rowAt(event));
   const between = (a: number, b: number): Interval => {
@@ -37,8 +46,8 @@ export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: 
     return { start, end: Math.max(start + 1, nearestEdge(table, Math.max(a, b))) };
   };
 
-  function hit(lane: string, clientX: number): { item: Item; grip: Grip } | undefined {
-    const [before, time, after] = [timeAt(clientX - GRIP_PIXELS), timeAt(clientX), timeAt(clientX + GRIP_PIXELS)];
+  function hit(lane: string, event: PointerEvent): { item: Item; grip: Grip } | undefined {
+    const [time, [before, after]] = [timeAt(event.clientX), timesAround(event)];
     const item = [time, before, after]
       .map((near) => itemOn(useApp.getState(), lane, frameAt(table, near)))
       .find(Boolean);
@@ -89,13 +98,13 @@ export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: 
     if (event.shiftKey && state.screen === 'annotate')
       return { move: (time) => useApp.setState({ selection: between(from, time) }) };
     if (lane) {
-      const found = hit(lane, event.clientX);
+      const found = hit(lane, event);
       const value = valueFor(state, lane);
       useApp.setState({ lane, selection: found?.item });
       if (found) return reshaping(found.item, found.grip, from);
       if (value) return drafting((time) => ({ ...between(from, time), lane, value }), 'end', createItem, from);
     }
-    const near = between(timeAt(event.clientX - GRIP_PIXELS), timeAt(event.clientX + GRIP_PIXELS));
+    const near = between(...timesAround(event));
     const disagreement =
       rowAt(event) === DISAGREEMENTS_ROW &&
       comparisonOf(state)?.open.find(({ start, end }) => start < near.end && end > near.start);
@@ -104,7 +113,20 @@ export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: 
     return { move: (time) => seekToFrame(frameAt(table, time)) };
   }
 
-  let held: { gesture: Gesture; x: number; dragged: boolean } | undefined;
+  /** Two fingers keep the moments that are under them. */
+  function pinch([wasA, wasB]: Pair, [a, b]: Pair): void {
+    const pivot = timeAt((wasA + wasB) / 2);
+    zoomTimeline(Math.max(LEAST_PINCH, Math.abs(a - b)) / Math.max(LEAST_PINCH, Math.abs(wasA - wasB)), pivot);
+    panTimeline(useLive.getState().span.from + pivot - timeAt((a + b) / 2));
+  }
+
+  let held: { press: PointerEvent; gesture?: Gesture; dragged: boolean } | undefined;
+  /** Where each finger is, across. */
+  const fingers = new Map<number, number>();
+  const letGo = (): void => {
+    held = undefined;
+    useLive.setState({ draft: undefined });
+  };
   const on = <Type extends keyof HTMLElementEventMap>(
     type: Type,
     listener: (event: HTMLElementEventMap[Type]) => void,
@@ -113,22 +135,29 @@ export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: 
   on('pointerdown', (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    held = { gesture: begin(event), x: event.clientX, dragged: false };
+    if (isFinger(event)) fingers.set(event.pointerId, event.clientX);
+    // A finger's gesture waits, since it may turn out to be a scroll or a pinch.
+    if (fingers.size > 1) letGo();
+    else held = { press: event, gesture: isFinger(event) ? undefined : begin(event), dragged: false };
   });
   on('pointermove', (event) => {
+    const before = [...fingers.values()];
+    if (fingers.has(event.pointerId)) fingers.set(event.pointerId, event.clientX);
+    if (fingers.size === 2) return pinch(before as Pair, [...fingers.values()] as Pair);
     if (held) {
-      held.dragged ||= Math.abs(event.clientX - held.x) >= DRAG_PIXELS;
-      if (held.dragged) held.gesture.move(timeAt(event.clientX));
-      return;
+      held.dragged ||= Math.abs(event.clientX - held.press.clientX) >= slackOf(event);
+      if (!held.dragged) return;
+      held.gesture ??= begin(held.press);
+      return held.gesture.move(timeAt(event.clientX));
     }
     const lane = laneAt(event);
-    const grip = lane && hit(lane, event.clientX)?.grip;
+    const grip = lane && hit(lane, event)?.grip;
     canvas.style.cursor = !lane ? '' : !grip ? 'crosshair' : grip === 'body' ? 'grab' : 'ew-resize';
   });
-  on('pointerup', () => held?.gesture.finish?.(held.dragged));
-  on('lostpointercapture', () => {
-    held = undefined;
-    useLive.setState({ draft: undefined });
+  on('pointerup', () => held && (held.gesture ?? begin(held.press)).finish?.(held.dragged));
+  on('lostpointercapture', ({ pointerId }) => {
+    fingers.delete(pointerId);
+    letGo();
   });
   on('wheel', (event) => {
     event.preventDefault();

@@ -4,12 +4,19 @@ import { comparisonOf } from '../../state/comparing';
 import { decidedRuns, hasPictures, labelsOf, showsPhases } from '../../state/selectors';
 import type { AppState } from '../../state/store';
 
-export const RULER_HEIGHT = 24;
-export const ROW_HEIGHT = 20;
 export const NOTES_ROW = '#notes';
 export const DISAGREEMENTS_ROW = '#disagreements';
 export const OWN_DISTANCE_ROW = '#own-distance';
 export const ANY_DISTANCE_ROW = '#any-distance';
+
+/** In pixels. The style sheet sets them, to suit the window and the pointer. */
+export type Heights = Record<'ruler' | 'lane', number>;
+
+export function heightsOf(element: Element): Heights {
+  const style = getComputedStyle(element);
+  const pixels = (name: string): number => Number.parseFloat(style.getPropertyValue(name));
+  return { ruler: pixels('--ruler'), lane: pixels('--lane') };
+}
 
 export interface Row {
   id: string;

@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactElement, useCallback } from 'react';
+import { type ReactElement, useCallback } from 'react';
 import { timeOf } from '../../case/frame-table';
 import type { Span } from '../../case/span';
 import { activeLane, showsPhases } from '../../state/selectors';
@@ -9,7 +9,7 @@ import { LabelName } from '../common/label-name';
 import { DamageKey, DamageMarks } from './damage-marks';
 import { timelinePainter } from './paint';
 import { followPointer } from './pointer';
-import { ROW_HEIGHT, type Row, RULER_HEIGHT, rowsOf } from './rows';
+import { heightsOf, type Row, rowsOf } from './rows';
 import './timeline.css';
 
 /** Repaints at most once a display frame, and only for what the lanes show. */
@@ -25,7 +25,10 @@ function keepPainted(canvas: HTMLCanvasElement, current: OpenCase): () => void {
       const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
       pen.reset();
       pen.scale(devicePixelRatio, devicePixelRatio);
-      painter = { span: live.span, paint: timelinePainter(pen, Math.round(size.width), current, live.span) };
+      painter = {
+        span: live.span,
+        paint: timelinePainter(pen, Math.round(size.width), heightsOf(canvas), current, live.span),
+      };
     }
     painter.paint(useApp.getState(), live);
   };
@@ -90,7 +93,7 @@ export function Timeline({ current }: { current: OpenCase }): ReactElement {
     track.ariaValueText = clockTime(time);
   });
   return (
-    <div className="timeline" style={{ '--ruler': `${RULER_HEIGHT}px`, '--lane': `${ROW_HEIGHT}px` } as CSSProperties}>
+    <div className="timeline">
       <RowNames />
       <div
         className="track"

@@ -1,9 +1,10 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../../state/store';
-import { findRecordings, pickFolder, pickLabelFolder } from '../../state/training-data';
+import { pickFolder, pickLabelFolder } from '../../state/training-data';
 import { useTraining } from '../../state/training-store';
 import { clockTime } from '../common/format';
+import { FindRecordings } from './find-recordings';
 
 const choose = (chosen: string[]): void => useTraining.setState({ chosen, outcome: undefined, losses: {} });
 
@@ -84,11 +85,7 @@ export function CasePicker(): ReactElement {
           <FolderOpen size={16} />
           Data folder…
         </button>
-        {away.length > 0 && (
-          <button type="button" onClick={findRecordings}>
-            Find recordings…
-          </button>
-        )}
+        <FindRecordings of={away} />
       </div>
     </section>
   );

@@ -2,6 +2,7 @@ import type { InputHTMLAttributes, ReactElement } from 'react';
 import type { Label } from '../../case/vocabulary';
 import { ONE_CASE } from '../../laptool/training/settings';
 import { chooseModel, modelFor } from '../../state/models';
+import { showScreen } from '../../state/screens';
 import { useApp } from '../../state/store';
 import { type Outcome, type PhaseOutcome, useTraining } from '../../state/training-store';
 import { LabelName } from '../common/label-name';
@@ -20,6 +21,24 @@ export function Remarks({ of }: { of: readonly string[] }): ReactElement[] {
       {remark}
     </p>
   ));
+}
+
+/** For when the labels are too few. */
+export function WayToLabels(): ReactElement {
+  const title = useApp((state) => state.current?.title);
+  return (
+    <>
+      <p className="quiet">
+        Only decided labels count, from the label set that each case was last worked on in. It all runs in this browser,
+        and the model in use stays until you switch.
+      </p>
+      {title && (
+        <button type="button" onClick={() => showScreen('annotate')}>
+          Label {title}
+        </button>
+      )}
+    </>
+  );
 }
 
 export function SplitNotice({ by }: { by: 'case' | 'time' }): ReactElement {

@@ -3,7 +3,7 @@ import { titleOf } from '../../case/vocabulary';
 import type { PhaseOutline } from '../../protoflow/training/split';
 import { type PhaseOutcome, useTraining } from '../../state/training-store';
 import { clockTime } from '../common/format';
-import { Change, Remarks, ResultsHeading, SplitNotice } from './parts';
+import { Change, Remarks, ResultsHeading, SplitNotice, WayToLabels } from './parts';
 
 const MODES = { offline: 'As chapters', online: 'Each second by itself' } as const;
 
@@ -46,16 +46,22 @@ function Material({ outline: { by, phases, inputs, remarks } }: { outline: Phase
 
 export function PhasePreview(): ReactElement {
   const { phasePreview: preview, previewing } = useTraining();
-  if (!preview)
+  if (!preview || 'unfit' in preview)
     return (
-      <section className="empty quiet">Choose the cases to learn from, on the left. They need decided phases.</section>
+      <section className="empty" aria-label="Training data">
+        <h1>Teach the model your own phases</h1>
+        <p className={preview ? 'warning' : 'quiet'}>
+          {preview?.unfit ?? 'Tick one case or more with decided phases, or choose a folder of label files.'}
+        </p>
+        <WayToLabels />
+      </section>
     );
   return (
     <section aria-label="Training data" aria-busy={previewing}>
       <div className="heading">
         <h2>Training data</h2>
       </div>
-      {'unfit' in preview ? <Remarks of={[preview.unfit]} /> : <Material outline={preview.outline} />}
+      <Material outline={preview.outline} />
     </section>
   );
 }

@@ -4,7 +4,7 @@ import type { Outline } from '../../laptool/training/plan';
 import { modelLabels } from '../../state/selectors';
 import { useTraining } from '../../state/training-store';
 import { Chords } from './chords';
-import { Combination, Remarks, SplitNotice } from './parts';
+import { Combination, Remarks, SplitNotice, WayToLabels } from './parts';
 
 const MOST_ROWS = 24;
 
@@ -62,9 +62,7 @@ export function Preview(): ReactElement | null {
               ? 'Counting the labels…'
               : "Tick one case or more, or choose a folder in Cholec80's or CholecT50's layout.")}
         </p>
-        <p className="quiet">
-          Only decided labels are used. It all runs in this browser, and the model in use stays until you switch.
-        </p>
+        <WayToLabels />
       </section>
     );
   }

@@ -4,9 +4,10 @@ import { PHASE_STAGE_TITLES } from '../../protoflow/training/settings';
 import { modelFor } from '../../state/models';
 import { useApp } from '../../state/store';
 import { cancelTraining, discardTraining, resumeTraining, setPaused, startTraining } from '../../state/training';
-import { findRecordings, pickFolder } from '../../state/training-data';
+import { pickFolder } from '../../state/training-data';
 import { methodTitleOf, type Run, type TrainingJob, useTraining } from '../../state/training-store';
 import { roughDuration } from '../common/format';
+import { FindRecordings } from './find-recordings';
 
 export function StartButton(): ReactElement {
   const { target, preview, phasePreview, phaseSettings, interrupted } = useTraining();
@@ -60,11 +61,7 @@ export function Interrupted({ job }: { job: TrainingJob }): ReactElement {
               Find its folder…
             </button>
           )}
-          {away.some(({ key }) => library.find(({ id }) => id === key)?.recording.kind === 'file') && (
-            <button type="button" onClick={findRecordings}>
-              Find its recordings…
-            </button>
-          )}
+          <FindRecordings of={library.filter(({ id }) => away.some(({ key }) => key === id))} />
           <button type="button" onClick={discardTraining}>
             Discard
           </button>

@@ -138,7 +138,7 @@ export function Results({ outcome }: { outcome: Outcome }): ReactElement {
         <summary>Each stage, as in the paper's table</summary>
         <Figures rows={now.rows.map((row) => [row.name, old.rows.find(({ name }) => name === row.name), row])} />
       </details>
-      <h3>Where the new model is most wrong</h3>
+      <h2>Where the new model is most wrong</h2>
       <WorstFrames outcome={outcome} tools={tools} />
     </section>
   );
