@@ -72,7 +72,8 @@ export class Player {
     const { width, height } = this.recording;
     canvas.width = Math.max(1, Math.min(width, Math.round(shownWidth)));
     canvas.height = Math.max(1, Math.round((canvas.width * height) / width));
-    this.pen = canvas.getContext('2d', { alpha: false }) ?? undefined;
+    // Firefox throws if a canvas that came from the page is asked twice.
+    if (this.pen?.canvas !== canvas) this.pen = canvas.getContext('2d', { alpha: false }) ?? undefined;
     this.draw();
   }
 

@@ -96,12 +96,12 @@ export function paintRelations(pen: Pen, frame: number, scenes: SceneSource): vo
   const line = lineOf(pen);
   for (const [row, { from, verb, to }] of (acts.length > 0 ? acts : edges).slice(0, MOST_RELATIONS).entries()) {
     const action = titleOf(wordIn(scenes, verb) ?? { name: CLOSE_NAME }).toLowerCase();
-    const link = { name: `${action} →`, colour: '#e8ecf2' };
+    const link = { name: `${action} →`, colour: '#c8ced8' };
     let left = pen.canvas.width - line / 2;
     for (const word of [wordIn(scenes, at(nodes, to).label), link, wordIn(scenes, at(nodes, from).label)]) {
       if (!word) continue;
       left -= plateWidth(pen, word);
-      paintName(pen, word, word !== link, left, pen.canvas.height - line * (1.5 + 1.2 * row));
+      paintName(pen, word, true, left, pen.canvas.height - line * (1.5 + 1.2 * row));
     }
   }
 }

@@ -1,9 +1,10 @@
 /** From a span of the open case to a clip that needs the case no more. */
 import { proxy } from 'comlink';
 import { messageOf } from '../../case/errors';
-import { frameAt, secondsCovered, timeOf } from '../../case/frame-table';
+import { frameAt, nearestEdge, secondsCovered, timeOf } from '../../case/frame-table';
 import type { Interval } from '../../case/intervals';
 import { OUTSIDE_LANE } from '../../case/lanes';
+import { spanWithin } from '../../case/span';
 import { clockTime } from '../../case/wording';
 import { heatOf, toolsSeen } from '../../lesson/heat';
 import { labelsIn, withProposed } from '../../lesson/labels';
@@ -12,6 +13,7 @@ import type { FrameMaps } from '../../lesson/maps';
 import { areaOfMask } from '../../privacy/concealment';
 import { finishStarted } from '../editing';
 import { hint, report } from '../notices';
+import { pendingSeek } from '../playback';
 import { privacyWorker } from '../screening';
 import { activeSet, decidedRuns, isBlind, labelsOf, modelLabels, sceneSourceOf } from '../selectors';
 import { type AppState, type OpenCase, playhead, useApp } from '../store';
@@ -20,14 +22,14 @@ import { editLesson, lessonWithId, loadLessons, newLesson } from './lessons';
 import { storedOf, useTeach } from './store';
 import { type Progressed, runTask } from './tasks';
 
-const AROUND = { before: 5, after: 15 };
+const [LEAD_IN_SECONDS, USUAL_SECONDS] = [5, 20];
 
 /** The selection, or the loop, or else twenty seconds about the playhead. */
 export function spanToAdd({ selection, loop }: AppState, { table }: OpenCase): Interval {
   const chosen = selection ?? loop;
   if (chosen) return { start: chosen.start, end: chosen.end };
-  const time = timeOf(table, playhead());
-  return { start: frameAt(table, time - AROUND.before), end: frameAt(table, time + AROUND.after) + 1 };
+  const { from, to } = spanWithin(table.duration, timeOf(table, playhead()) - LEAD_IN_SECONDS, USUAL_SECONDS);
+  return { start: frameAt(table, from), end: Math.max(playhead() + 1, nearestEdge(table, to)) };
 }
 
 export const spanText = ({ table }: OpenCase, { start, end }: Interval): string =>
@@ -92,6 +94,7 @@ async function cut(state: AppState, current: OpenCase, span: Interval, progresse
 
 /** To the open lesson or, if there is none, a new one. */
 export async function addToLesson(): Promise<void> {
+  while (pendingSeek()) await pendingSeek();
   finishStarted();
   const state = useApp.getState();
   const { current } = state;

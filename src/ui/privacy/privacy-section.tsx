@@ -1,4 +1,4 @@
-import { Clapperboard, Image, SquareDashed } from 'lucide-react';
+import { Clapperboard, Image, Presentation, SquareDashed } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { OUTSIDE_LANE } from '../../case/lanes';
 import { screenedShare } from '../../privacy/screening';
@@ -43,6 +43,7 @@ export function PrivacySection(): ReactElement {
         <CommandButton command={COMMANDS.clip} icon={Clapperboard} text="Clip" />
         <CommandButton command={COMMANDS.still} icon={Image} text="Still" />
         <CommandButton command={COMMANDS.masks} icon={SquareDashed} text={masks ? `Masks: ${masks}` : 'Masks'} />
+        <CommandButton command={COMMANDS.addToLesson} icon={Presentation} text="Add to lesson" />
       </div>
     </section>
   );

@@ -6,10 +6,11 @@ import { useApp } from '../../state/store';
 /** Whether the control that has the focus has a use of its own for this key. */
 function belongsToControl({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   const focused = target as Element;
-  if (focused.closest('dialog, [role=menubar], [role=menu]')) return true;
+  if (focused.closest('dialog, [role=dialog], [role=menubar], [role=menu]')) return true;
   if (focused.matches('input[type=search], input[type=text], textarea'))
     return !((ctrlKey || metaKey) && /^[ko]$/.test(key));
   if (focused.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key)) return true;
+  if (key === ' ' && focused.matches('input[type=checkbox], input[type=radio]')) return true;
   return key === 'Enter' && focused.matches('button, a, select, [role=button]');
 }
 
@@ -27,11 +28,19 @@ function onMouseDown(event: MouseEvent): void {
   (document.activeElement as HTMLElement | null)?.blur();
 }
 
+/** Nor does a clicked tick, or Space would change it again in place of playing. */
+function onClick({ detail, target }: MouseEvent): void {
+  const tick = (target as Element).closest('label')?.control ?? (target as HTMLElement);
+  // A label gives its tick the focus after this.
+  if (detail > 0 && tick.matches('input[type=checkbox]:not(dialog *)')) setTimeout(() => tick.blur());
+}
+
 export function useKeys(): void {
   useEffect(() => {
     const listening = new AbortController();
     addEventListener('keydown', onKey, listening);
     addEventListener('mousedown', onMouseDown, listening);
+    addEventListener('click', onClick, listening);
     return () => listening.abort();
   }, []);
 }

@@ -9,10 +9,9 @@ import { addToLesson, spanText, spanToAdd } from '../../state/teach/adding';
 import { editLesson } from '../../state/teach/lessons';
 import { useTeach } from '../../state/teach/store';
 import { BlobImage } from '../common/blob-image';
+import { counted } from '../start/format';
 import { Button } from './action-button';
 import { timeIn } from './controls';
-
-export const counted = (count: number, what: string): string => `${count} ${what}${count === 1 ? '' : 's'}`;
 
 function factsOf(clip: Clip): string {
   const questions = clip.pauses.filter(({ question }) => question).length;

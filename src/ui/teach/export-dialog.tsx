@@ -19,7 +19,7 @@ export function ExportDialog({ lesson }: { lesson: Lesson }): ReactElement {
   const formats = {
     lesson: [
       `Lesson file, ${Math.ceil(bytesOf(lesson) / 1e6)} MB`,
-      'Opens in Trocar on any machine, with the questions, practice and your notes.',
+      'Opens in any Trocar, with the questions, practice and your notes.',
     ],
     film: ['MP4 with WebVTT chapters', 'Two files for any player, with overlays, drawings and narration.'],
   };

@@ -5,8 +5,8 @@ import { type Attempt, pointsOf, type Result, resultsOf } from '../../lesson/res
 import { exportScore } from '../../state/teach/exchange';
 import { leaveShow, next, startAgain } from '../../state/teach/showing';
 import { percent } from '../common/format';
+import { counted } from '../start/format';
 import { Button } from './action-button';
-import { counted } from './clip-list';
 
 interface Props {
   lesson: Lesson;
