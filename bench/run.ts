@@ -13,6 +13,7 @@ import { features } from './features';
 import { memory } from './memory';
 import { phaseSpeed } from './phases/speed';
 import { playback } from './playback';
+import { review } from './review';
 import { loading, seeking } from './seeking';
 import { forwardPass, frameToMaps, inBenchPage, trainingSteps } from './side-by-side';
 import { timeline } from './timeline';
@@ -56,6 +57,7 @@ const PARTS = {
   encodings: () => encodings([video]),
   timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
   training: () => training(app.url, video),
+  review: () => review(app.url),
   phases: () => phaseSpeed(app.url),
 };
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}`);

@@ -118,6 +118,7 @@ test('a graph file opens alone; its chapters, flag, prototypes and map all lead 
   await expect(page.getByText('No recording', { exact: true })).toBeVisible();
   const second = async () => Math.floor(Number(await picture(page).getAttribute('data-frame')) / 25);
 
+  await button(page, 'Reasons').click();
   await region(page, 'Unusual moments')
     .getByRole('button', { name: /3:20.*specimen bag/ })
     .click();
@@ -183,12 +184,13 @@ test('cataract goes from CAT-SG files to a trained model, its phases, and an exp
   await button(page, 'Use the new model').click();
   await expect(button(page, 'In use')).toBeVisible();
   await button(page, 'Review').click();
-  await press(page, ...Array(20).fill('Shift+ArrowRight'));
+  await press(page, 'y', ...Array(20).fill('Shift+ArrowRight'));
   await expect(region(page, 'Phase')).toContainText('Incision');
   await expect(region(page, 'Phase')).toContainText('primary knife is cutting cornea');
   await expect(page.locator('.box')).toHaveCount(4);
   await saved(page);
   await page.reload();
+  await button(page, 'Reasons').click();
   await expect(region(page, 'Phase')).toBeVisible();
   await press(page, 'PageDown');
   await expect(region(page, 'Distances')).toContainText('Capsulorhexis');
@@ -203,7 +205,7 @@ test('cataract goes from CAT-SG files to a trained model, its phases, and an exp
 
 test('training from one case is paused, resumed after a reload, and says that it flatters', async ({ app: page }) => {
   await pick(page, file('one.csv', tripletTable(1)));
-  await expect(region(page, 'Distances')).toBeVisible();
+  await expect(page.locator('[aria-label=Overview][aria-busy=false]')).toBeVisible();
   await button(page, 'Train').click();
   await page.getByRole('radio', { name: /^Full/ }).check();
   await button(page, 'Start training').click();
@@ -211,7 +213,7 @@ test('training from one case is paused, resumed after a reload, and says that it
   await button(page, 'Pause').click();
   await page.waitForTimeout(1000);
   await page.reload();
-  await expect(region(page, 'Distances')).toBeVisible();
+  await expect(page.locator('[aria-label=Overview][aria-busy=false]')).toBeVisible();
   await button(page, 'Train').click();
   await button(page, 'Resume').click();
   await expect(region(page, 'Results')).toContainText('flatters', { timeout: 120_000 });

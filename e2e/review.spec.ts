@@ -13,7 +13,8 @@ const region = (page, name) => page.getByRole('region', { name, exact: true });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const run = (...args) => promisify(execFile)(process.execPath, ['dist/cli/trocar.js', ...args]);
 const MARKUP = '<img src=x onerror=alert(1)> bleeding';
-const clipperInCalot = (second) => second >= 200 && second < 212 && '79';
+// A bag, and later a clipper, in the Calot triangle dissection.
+const planted = (second) => (second >= 100 && second < 110 && '12') || (second >= 200 && second < 212 && '79');
 
 /** For the drawn clip's hundred frames. */
 const LABELS = `kind,label,start_frame,end_frame
@@ -138,7 +139,7 @@ test('a library is searched, and a case is set among the others by its figures, 
 }) => {
   await pick(
     page,
-    [1, 2, 3].map((seed) => file(`VID0${seed}.csv`, tripletTable(seed, seed === 2 ? clipperInCalot : undefined))),
+    [1, 2, 3].map((seed) => file(`VID0${seed}.csv`, tripletTable(seed, seed === 2 ? planted : undefined))),
   );
   await expect(library(page).getByRole('listitem')).toHaveCount(3);
   await page.getByRole('searchbox').fill('clipper outside clipping and cutting');
@@ -147,11 +148,11 @@ test('a library is searched, and a case is set among the others by its figures, 
   await page.getByRole('button', { name: '3:20 for' }).click();
   await expect(picture(page)).toHaveAttribute('data-frame', '5000');
 
-  await region(page, 'Key moments').getByRole('button', { name: 'Unusual: clipper' }).click();
-  await expect(page.locator('.position')).toContainText('3:17');
+  await region(page, 'Key moments').getByRole('button', { name: 'Unusual' }).filter({ hasText: '1:40' }).click();
+  await expect(page.locator('.position')).toContainText(/1:3[7-9] \//);
   await expect(button(page, 'Pause')).toBeVisible();
   await press(page, ']');
-  await expect(page.locator('.position')).toContainText('5:57');
+  await expect(page.locator('.position')).toContainText(/3:1[7-9] \//);
   await press(page, ' ', 'Shift+G');
   const calot = page.getByRole('row', { name: 'Calot triangle dissection' }).first();
   await expect(calot).toContainText(/5:00\d+(st|nd|rd|th)13:47.*5:00Reviewed/);
@@ -255,12 +256,12 @@ test('trocar report and trocar figures give the same from label files', async ({
     info.outputPath(name),
   );
   await Promise.all([
-    writeFile(whole, tripletTable(2, clipperInCalot)),
+    writeFile(whole, tripletTable(2, planted)),
     writeFile(part, LABELS),
     writeFile(bad, 'Frame,Phase\n0,9'),
   ]);
   const { stdout: html } = await run('report', whole);
-  expect(html).toMatch(/<td>3:20–3:3\d<\/td><td>clipper/);
+  expect(html).toMatch(/<td>1:40–1:5\d<\/td><td>[^<]*specimen bag/);
   expect(html).toMatch(/<td>Calot triangle dissection<\/td><td>5:00<\/td><td>13:47<\/td><td>\d+\w\w<\/td><td>Reviewed/);
   expect(html).not.toContain('VID01');
 

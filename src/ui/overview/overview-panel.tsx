@@ -1,4 +1,4 @@
-import { ChartNoAxesColumn, Columns2, FileText, Link, ScanSearch } from 'lucide-react';
+import { ChartNoAxesColumn, Columns2, FileText, Link, Presentation, ScanSearch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { hasClipper, SAFETY_CRITERIA } from '../../review/moments';
 import { COMMANDS } from '../../state/commands';
@@ -7,7 +7,7 @@ import { labelsOf } from '../../state/selectors';
 import { type AppState, type OpenCase, useApp } from '../../state/store';
 import { Notes } from '../annotate/notes';
 import { CommandButton } from '../common/command-button';
-import { PhasePanel, usePhasesPending } from '../phases/phase-panel';
+import { OtherProcedure, PhasePanel, usePhasesPending } from '../phases/phase-panel';
 import { Chapters, KeyMoments } from './chapters';
 import { Safety } from './safety';
 import { useChronicle } from './use-chronicle';
@@ -31,6 +31,7 @@ function Story({ current, isSafety }: { current: OpenCase; isSafety: boolean }):
           <Chapters current={current} chronicle={chronicle} />
           <KeyMoments chronicle={chronicle} />
           <Notes />
+          <OtherProcedure />
         </>
       )}
     </aside>
@@ -69,6 +70,7 @@ export function OverviewPanel({ current }: { current: OpenCase }): ReactElement 
         <CommandButton command={COMMANDS.alike} icon={ScanSearch} text="Like this" />
         <CommandButton command={COMMANDS.pair} icon={Columns2} text="Side by side" />
         <CommandButton command={COMMANDS.link} icon={Link} text="Copy link" />
+        <CommandButton command={COMMANDS.addToLesson} icon={Presentation} text="Add to lesson" />
       </div>
     </div>
   );

@@ -172,6 +172,19 @@ function Explained({ model }: { model: LoadedPhaseModel }): ReactElement {
   );
 }
 
+export function OtherProcedure(): ReactElement | undefined {
+  const title = useApp((state) => (isBlind(state) || fitsPhases(state) ? undefined : state.phaseModel?.title));
+  return title === undefined ? undefined : (
+    <section className="unfamiliar">
+      <p>
+        The phase model "{title}" is for another procedure's tools and phases. Label this one's phases, and train a
+        model on them.
+      </p>
+      <CommandButton command={COMMANDS.trainPhases} text="Train phases" />
+    </section>
+  );
+}
+
 export const usePhasesPending = (): boolean =>
   useApp((state) => !state.workflow && (!state.phaseModel || showsPhases(state)));
 
@@ -185,15 +198,7 @@ export function PhasePanel(): ReactElement {
         <Explained model={model} />
       ) : (
         <>
-          {model && !blind && (
-            <section className="unfamiliar">
-              <p>
-                The phase model "{model.title}" is for another procedure's tools and phases. Label this one's phases,
-                and train a model on them.
-              </p>
-              <CommandButton command={COMMANDS.trainPhases} text="Train phases" />
-            </section>
-          )}
+          <OtherProcedure />
           <SceneSection />
         </>
       )}
