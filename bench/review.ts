@@ -173,7 +173,7 @@ export async function review(appUrl: string, cases = 500): Promise<void> {
 
   printTable(
     `A search over ${cases} cases, in milliseconds`,
-    [...searches].map(([Search, { Cases, reading, settled }]) => ({
+    [...searches].map(([Search, { Cases = '', reading, settled }]) => ({
       Search,
       Cases,
       Median: Math.round(median(settled)),
