@@ -24,10 +24,13 @@ export function chronicleIn(state: AppState, current: OpenCase): Chronicle {
     : chronicleOf(sheet, state.workflow?.flags);
 }
 
+let played: number | undefined;
+
 /** Plays the open case from a little before `time`. */
 export function playMoment(time: number): void {
   const { current, playing } = useApp.getState();
   if (!current) return;
+  played = time;
   seekToFrame(frameAt(current.table, time - LEAD_IN_SECONDS));
   if (!playing) void player.togglePlaying();
 }
@@ -41,8 +44,6 @@ export function showFrame(frame: number): void {
 export const openMoment = (id: string, time: number): Promise<void> =>
   openAt(id, (table) => frameAt(table, time)).catch(report);
 
-let played: number | undefined;
-
 /** Plays the next or the previous of the chapters and key moments. */
 export function playNextMoment(direction: 1 | -1): void {
   const state = useApp.getState();
@@ -55,7 +56,6 @@ export function playNextMoment(direction: 1 | -1): void {
   // During a lead-in, and just after it, the moment that was asked for counts as the present one.
   const now = played !== undefined && Math.abs(played - playheadTime()) < 2 * LEAD_IN_SECONDS ? played : playheadTime();
   const time = times.sort((a, b) => direction * (a - b)).find((each) => direction * (each - now) > 0);
-  played = time ?? played;
   if (time === undefined) hint(`There is no chapter or key moment ${direction > 0 ? 'after' : 'before'} here.`);
   else playMoment(time);
 }
