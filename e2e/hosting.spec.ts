@@ -108,6 +108,7 @@ test('on plain http it says what is missing, and still analyses, saves and expor
   await page.goto(host.url.replace('127.0.0.1', 'trocar.test'));
   expect(await page.evaluate(() => [isSecureContext, 'VideoDecoder' in window])).toEqual([false, false]);
   await expect(page.getByRole('note')).toContainText('not served securely');
+  await expect(page.getByText('the models run on the processor')).toBeVisible();
   await expectAccessible(page);
   await annotate(page, DRAWN_CLIP);
   await press(page, 'Digit1', 'Shift+ArrowRight');
@@ -118,9 +119,13 @@ test('on plain http it says what is missing, and still analyses, saves and expor
   const rows = await rowsOf(page);
   expect(rows).toContain('tool,Grasper,0,25');
 
-  // The file is known again, so its fingerprint is the same each time.
+  // Dropped this time, which takes another way where there are no file handles.
   await page.goto(page.url().replace(/#.*/, ''));
-  await pick(page, DRAWN_CLIP);
+  await library(page).waitFor();
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [resolve(DRAWN_CLIP)], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
   await page.locator('.picture[data-map-frame]').waitFor();
   expect(await rowsOf(page)).toEqual(rows);
 });

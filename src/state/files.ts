@@ -129,15 +129,17 @@ export async function openDropped({ items }: DataTransfer): Promise<void> {
   // Both are asked for at once: the items are emptied when the event ends.
   const asked = [...items].map((item) => ({
     file: item.getAsFile(),
+    isFolder: item.webkitGetAsEntry()?.isDirectory,
     handle: item.getAsFileSystemHandle?.().catch(() => null),
   }));
   const { dialog } = useApp.getState();
   const wanted = dialog?.kind === 'find video' ? dialog.summary : undefined;
   const picked: Picked[] = [];
   const folders: FileSystemDirectoryHandle[] = [];
-  for (const { file, handle } of asked) {
+  for (const { file, isFolder, handle } of asked) {
     const found = await handle;
-    if (found instanceof FileSystemDirectoryHandle) folders.push(found);
+    if (found?.kind === 'directory') folders.push(found as FileSystemDirectoryHandle);
+    else if (isFolder) return report('This browser cannot take a dropped folder. Choose Folder on the start screen.');
     else if (file) picked.push({ file, handle: (found as FileSystemFileHandle | null) ?? undefined });
   }
   if (folders.length > 1) return report(`Those are ${folders.length} folders. Drop one at a time.`);

@@ -1,6 +1,7 @@
 import { CircleAlert, RefreshCw } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { browserLacks } from '../../platform/lacks';
+import { backendChoice } from '../../state/analysis';
 import { updateNow, useInstallation } from '../../state/installation';
 import { useApp } from '../../state/store';
 import { useTraining } from '../../state/training-store';
@@ -22,6 +23,7 @@ export function BrowserNotes(): ReactElement {
   const hasUpdate = useInstallation((state) => state.update !== undefined);
   const hasJob = useApp((state) => state.job !== undefined);
   const isTraining = useTraining((state) => state.run !== undefined);
+  const hasNoGpu = useApp((state) => state.compute?.backend === 'wasm') && backendChoice() === 'auto';
   return (
     <>
       {browserLacks().map((lack) => (
@@ -38,6 +40,11 @@ export function BrowserNotes(): ReactElement {
             Update now
           </button>
         </div>
+      )}
+      {hasNoGpu && (
+        <p className="quiet small footnote">
+          This browser offers Trocar no graphics card (WebGPU), so the models run on the processor.
+        </p>
       )}
     </>
   );
