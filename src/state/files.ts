@@ -130,7 +130,8 @@ export async function openDropped({ items }: DataTransfer): Promise<void> {
   const asked = [...items].map((item) => ({
     file: item.getAsFile(),
     isFolder: item.webkitGetAsEntry()?.isDirectory,
-    handle: item.getAsFileSystemHandle?.().catch(() => null),
+    // On plain http, Chromium offers this and then crashes the tab.
+    handle: isSecureContext ? item.getAsFileSystemHandle?.().catch(() => null) : null,
   }));
   const { dialog } = useApp.getState();
   const wanted = dialog?.kind === 'find video' ? dialog.summary : undefined;
