@@ -115,7 +115,7 @@ test('the mouse draws, moves, resizes and selects, and a phase trims its neighbo
   await app.keyboard.down('Shift');
   await drag(5, 20, 40);
   await app.keyboard.up('Shift');
-  await app.getByRole('button', { name: 'Clipping cutting' }).click();
+  await app.getByRole('button', { name: 'Clipping and cutting' }).click();
   expect((await rowsOf(app)).slice(1)).toEqual([
     'phase,Preparation,1,20',
     'tool,Hook,12,70',

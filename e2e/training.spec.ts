@@ -11,11 +11,12 @@ import { analysisWorker, changedModel, DRAWN_CLIP, pick, settledOn, test, trocar
 // Playwright empties this folder before a run.
 const CLIP = 'test-results/drawn-stapler.mp4';
 const SECONDS = 30;
+// It comes in between two labelled seconds, so that no scored frame is its very first.
 const STAPLER = [
   [2, 6],
   [12, 15],
   [22, 26],
-].map(([start, end]) => ({ start: 25 * start, end: 25 * end }));
+].map(([start, end]) => ({ start: 25 * start - 10, end: 25 * end }));
 const TOOLS = ['Grasper', 'Hook', 'Clipper', 'Scissors', 'Stapler'];
 
 /** In Cholec80's form, with a column for the tool that the starter has never seen. */
@@ -239,8 +240,7 @@ test('trocar train and trocar evaluate do the same from a folder', async () => {
   expect(trained.stderr).toContain('flatters');
   const [before, after] = [trained.lines[0].old, trained.lines[0].new].map(({ rows }) => rows.at(-1).tools.Stapler);
   expect(before.recall).toBe(0);
-  // Four held-out seconds show it.
-  expect(after.recall).toBeGreaterThanOrEqual(0.75);
+  expect(after.recall).toBe(1);
 
   const { lines } = await trocar('evaluate', folder, '--model', out);
   expect(lines[0].rows.map(({ name, frames }) => [name, frames])).toEqual(

@@ -31,7 +31,9 @@ export function practiceVideo(seed: number, from: number, to: number, blackFrom 
 /** A drawn operation with, during `spans`, a tool that no shipped model has seen: a green, toothed stapler. */
 export function staplerVideo(seed: number, frames: number, spans: Interval[]): Promise<Uint8Array> {
   const paint = createScene(seed);
-  return encode(frames, (frame) => {
+  // From 640 pixels wide Chromium encodes on several threads, and the pictures then differ from run to run.
+  const small = new OffscreenCanvas(512, 288).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  const withStapler = (frame: number): OffscreenCanvas => {
     const canvas = paint(frame);
     if (!itemAt(spans, frame)) return canvas;
     const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
@@ -43,5 +45,9 @@ export function staplerVideo(seed: number, frames: number, spans: Interval[]): P
     for (let tooth = 0; tooth < 12; tooth++) pen.fillRect(8 + 22 * (tooth >> 1), tooth % 2 ? 8 : -36, 11, 28);
     pen.resetTransform();
     return canvas;
+  };
+  return encode(frames, (frame) => {
+    small.drawImage(withStapler(frame), 0, 0, small.canvas.width, small.canvas.height);
+    return small.canvas;
   });
 }

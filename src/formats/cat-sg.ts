@@ -1,14 +1,13 @@
 /** CAT-SG's JSON, as its makers' loader reads it. No real file was seen, so the units of its boxes are worked out from each file. */
 import { z } from 'zod';
 import { at } from '../case/arrays';
-import { chooseFrames } from '../case/frame-table';
 import { PRESETS } from '../case/presets';
 import type { Area } from '../case/reading';
 import { CLOSE, CLOSE_NAME } from '../case/scene-graph';
 import { findLabel, nameKey, ofKind, presetWords, wordsOf } from '../case/vocabulary';
 import type { Moment, Reader, Writer } from './model';
 import { boxWithin, checkCounts, rounded, spanJoiner } from './moments';
-import { decidedScenes, phaseAt } from './sheet';
+import { decidedScenes, phaseAt, sampledFrames } from './sheet';
 
 const RATE = 30;
 const STEP = 6;
@@ -120,7 +119,7 @@ export const readCatSg: Reader<object> = (json) => {
 
 export const writeCatSg: Writer = (sheet) => {
   const nameOf = (id: string): string | undefined => wordsOf(sheet).find((word) => word.id === id)?.name;
-  const frames = chooseFrames(sheet.table, STEP);
+  const frames = sampledFrames(sheet, STEP);
   const entries = decidedScenes(sheet, frames).flatMap((scene, index) => {
     if (!scene) return [];
     const entities = scene.nodes.map(({ label }) => nameOf(label));

@@ -1,12 +1,11 @@
 import { at } from '../case/arrays';
 import { reviewedSpans } from '../case/document';
-import { chooseFrames } from '../case/frame-table';
 import { itemAt } from '../case/intervals';
 import { ABSENT, runsOf } from '../case/lanes';
 import { CHOLECYSTECTOMY, CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import { findLabel, nameKey, ofKind } from '../case/vocabulary';
 import { type Found, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
-import { phaseAt } from './sheet';
+import { phaseAt, sampledFrames } from './sheet';
 import { bodyOf, columnOf, faultAt, findTable, frameIn, type Row, writeTable } from './table';
 
 const STEP = 25;
@@ -116,7 +115,7 @@ export const readFrameTable: Reader<string> = (text) => {
 export const writeToolTable: Writer = (sheet) => {
   const tools = ofKind(sheet.labels, 'tool');
   const reviewed = reviewedSpans(sheet.labels, sheet.lanes);
-  const rows = chooseFrames(sheet.table, STEP)
+  const rows = sampledFrames(sheet, STEP)
     .filter((frame) => itemAt(reviewed, frame))
     .map((frame) => [
       frame,
@@ -126,7 +125,7 @@ export const writeToolTable: Writer = (sheet) => {
 };
 
 export const writePhaseTable: Writer = (sheet) => {
-  const rows = chooseFrames(sheet.table, STEP).flatMap((frame) => {
+  const rows = sampledFrames(sheet, STEP).flatMap((frame) => {
     const phase = phaseAt(sheet, frame);
     return phase ? [[frame, phase.name]] : [];
   });
@@ -138,7 +137,7 @@ export const writePredictions: Writer = (sheet) => {
   const { proposals, labels } = sheet;
   if (!proposals) return writeToolTable(sheet);
   const tools = proposals.toolsIn(labels);
-  const rows = chooseFrames(sheet.table, STEP).flatMap((frame) => {
+  const rows = sampledFrames(sheet, STEP).flatMap((frame) => {
     const slot = proposals.grid.slotOf(frame);
     return proposals.analysis.analysed[slot]
       ? [[frame, ...tools.map(({ scores }) => Number(at(scores, slot).toFixed(4)))]]

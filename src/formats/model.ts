@@ -64,6 +64,8 @@ export interface Sheet extends Omit<SceneSource, 'proposed'> {
   table: FrameTable;
   width: number;
   height: number;
+  /** Its frames are images a second or more apart, so formats that skip frames have them all. */
+  isSparse?: boolean;
   notes: readonly Note[];
   proposals?: Proposals;
   proposedPhases?: readonly Run[];

@@ -75,7 +75,7 @@ export async function readLabelFile(file: Blob, name: string): Promise<LabelFile
     const read = recognise(await file.text());
     if (!read)
       throw new Error(
-        'It is in no label format that Trocar knows. A table needs the columns Label, Start and End; Frame and a column a tool; or Second and Triplets.',
+        'It is in no label format that Trocar knows. A table needs the columns Label, Start and End; Frame and a column a tool; or Second and Triplets. JSON and XML must have no text before them.',
       );
     if (read.parts.length === 0) throw new Error('It holds no annotations.');
     return { ...read, name };

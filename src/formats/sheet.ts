@@ -1,5 +1,6 @@
 import { at } from '../case/arrays';
 import { laneOf, reviewedSpans } from '../case/document';
+import { chooseFrames } from '../case/frame-table';
 import { byStart, gaps, type Interval, itemAt, union } from '../case/intervals';
 import { PHASE_LANE, runsOf, UNSURE_LANE } from '../case/lanes';
 import type { Area } from '../case/reading';
@@ -42,6 +43,9 @@ export function flatten(tracks: readonly Track[]): (Interval & Omit<Track, 'inte
     .flatMap(({ intervals, ...track }) => intervals.map((interval) => ({ ...track, ...interval })))
     .sort(byStart);
 }
+
+/** The frames of a format that has every `step`th. */
+export const sampledFrames = ({ table, isSparse }: Sheet, step: number): number[] => chooseFrames(table, isSparse ? 1 : step);
 
 export function phaseAt({ labels, lanes }: Sheet, frame: number): Label | undefined {
   const value = itemAt(runsOf(lanes, PHASE_LANE), frame)?.value;

@@ -28,7 +28,9 @@ export interface Format {
 
 const MARKED = 'It is marked with the label "Unreviewed".';
 const GRAPH_OR_TOOLS = 'Where no graph is drawn it has the reviewed tools alone, and unreviewed time is left out.';
-const everyRow = (): string => 'It has a row for every 25th frame, so edges between those are lost.';
+const every = ({ isSparse }: Sheet, nth: string): string => (isSparse ? 'every image' : `every ${nth} frame`);
+const everyRow = (sheet: Sheet): string =>
+  `It has a row for ${every(sheet, '25th')}${sheet.isSparse ? ', numbered from 0' : ', so edges between those are lost'}.`;
 
 /** The one table of label formats that Trocar writes. */
 export const FORMATS = {
@@ -90,8 +92,8 @@ export const FORMATS = {
     title: 'CAT-SG JSON',
     suffix: '-graphs.json',
     holds: ['scene graphs', 'tools', 'phases', 'boxes'],
-    remark: () =>
-      `It has every sixth frame. ${GRAPH_OR_TOOLS} It cannot tell apart two objects of one kind in a relation.`,
+    remark: (sheet) =>
+      `It has ${every(sheet, 'sixth')}. ${GRAPH_OR_TOOLS} It cannot tell apart two objects of one kind in a relation.`,
     write: writeCatSg,
   },
   coco: {
@@ -105,10 +107,10 @@ export const FORMATS = {
     title: 'M2CAI predictions',
     suffix: '_pred.txt',
     holds: ['tools'],
-    remark: ({ proposals }) =>
-      proposals
-        ? `It holds the model's confidences and none of the decisions, for every 25th frame of the ${Math.floor(100 * proposals.share)}% that is analysed.`
-        : 'There is no analysis, so it holds the decisions as 0 and 1, for every 25th reviewed frame.',
+    remark: (sheet) =>
+      sheet.proposals
+        ? `It holds the model's confidences and none of the decisions, for ${every(sheet, '25th')} of the ${Math.floor(100 * sheet.proposals.share)}% that is analysed.`
+        : `There is no analysis, so it holds the decisions as 0 and 1, for ${every(sheet, '25th')} that is reviewed.`,
     write: writePredictions,
   },
 } satisfies Record<string, Format>;

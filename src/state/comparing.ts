@@ -86,7 +86,7 @@ export function takeSide(side: 'left' | 'right'): void {
 
 export function chooseSet(set: string): void {
   finishStarted();
-  useApp.setState({ set, selection: undefined, doubt: undefined });
+  useApp.setState({ set, selection: undefined, part: undefined, doubt: undefined });
 }
 
 /** A new set is blind if the one in hand is, so that a second person never glimpses the model. */

@@ -1,6 +1,7 @@
 import { writeCaseFile } from '../formats/case-file';
 import type { Sheet } from '../formats/model';
 import { FORMATS, type FormatName, withProposals } from '../formats/write';
+import { timingOf } from '../sources/image-series';
 import { startExportWorker } from '../workers/start-export';
 import { runJob } from './notices';
 import { sceneSourceOf } from './selectors';
@@ -17,7 +18,7 @@ export function download(name: string, content: Blob | string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function sheetOf(state: AppState, { title, table, width, height }: OpenCase, includeProposals: boolean): Sheet {
+export function sheetOf(state: AppState, { title, table, width, height, source }: OpenCase, includeProposals: boolean): Sheet {
   const { proposed: _, ...decided } = sceneSourceOf(state);
   const { notes } = state.history.document;
   const sheet = {
@@ -26,6 +27,7 @@ export function sheetOf(state: AppState, { title, table, width, height }: OpenCa
     table,
     width,
     height,
+    isSparse: source.kind === 'images' && timingOf(table).rate <= 1,
     notes,
     proposals: state.proposals,
     proposedPhases: state.workflow?.runs,

@@ -29,7 +29,7 @@ export function WayToLabels(): ReactElement {
   return (
     <>
       <p className="quiet">
-        Only decided labels count, from the label set that each case was last worked on in. It all runs in this browser,
+        Each case gives the label set that you last worked on. It all runs in this browser,
         and the model in use stays until you switch.
       </p>
       {title && (

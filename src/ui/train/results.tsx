@@ -127,7 +127,7 @@ export function Results({ outcome }: { outcome: Outcome }): ReactElement {
       <Figures
         rows={[
           ['All held-out labels', finalRow(old), finalRow(now)],
-          ['Set by a person', old.byPerson, now.byPerson],
+          ['Set by a person, or imported', old.byPerson, now.byPerson],
         ]}
       />
       <p className="quiet small">
