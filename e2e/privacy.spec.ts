@@ -5,7 +5,7 @@ import { unzipSync } from 'fflate';
 import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
 import { DATA_FOLDER } from '../src/cli/places';
 import { FORMATS } from '../src/formats/write';
-import { confirmation, confirmed, downloadedBy } from './pictures';
+import { confirmation, confirmed, downloadedBy, seenIn } from './pictures';
 import {
   annotate,
   DRAWN_CLIP,
@@ -26,27 +26,6 @@ import {
 const NAMED = fixture('named.mp4');
 const selected = (page) => page.locator('.selected');
 const leaving = (page) => page.getByRole('region', { name: 'About to leave' });
-
-/** What shows of a picture of named.mp4. Each part is its lightest green less its darkest. */
-function seenIn(page, bytes) {
-  return page.evaluate(async (given) => {
-    const pen = new OffscreenCanvas(256, 144).getContext('2d');
-    pen.drawImage(await createImageBitmap(new Blob([given])), 0, 0);
-    const greens = (...box) => pen.getImageData(...box).data.filter((_, index) => index % 4 === 1);
-    const contrast = (...box) => Math.max(...greens(...box)) - Math.min(...greens(...box));
-    return {
-      marginText: Math.max(...greens(0, 0, 48, 14), ...greens(208, 130, 48, 14)) > 40,
-      circleText: Math.max(...greens(106, 110, 46, 10)) > 200,
-      sharp: contrast(120, 32, 8, 8) > 20,
-      // The rim's inside is whole.
-      rim: Math.min(Math.max(...greens(48, 68, 4, 8)), Math.max(...greens(204, 68, 4, 8))) > 30,
-      number: [0, 1, 2, 3, 4, 5, 6, 7].reduce(
-        (sum, bit) => sum + (Number(greens(100 + 8 * bit, 72, 1, 1)[0] > 128) << bit),
-        0,
-      ),
-    };
-  }, new Uint8Array(bytes));
-}
 
 async function still(page) {
   await press(page, 'Shift+S');

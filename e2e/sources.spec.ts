@@ -193,8 +193,8 @@ test('a dropped folder of numbered images is a recording at a stated rate, with 
     await expect(page.locator('.position')).toContainText('0:09 / 0:16');
     expect(await spelled(page)).toBe(9);
     expect(await rowsOf(page)).toContain('tool,Hook,3,5');
-    // Cholec80's phase table has a row for each image, and not for every 25th.
-    expect(String((await exported(page, 3)).buffer).match(/^\d+/gm)).toEqual([...'0123456']);
+    // Cholec80's phase table has a row for each labelled image, and not for every 25th.
+    expect(String((await exported(page, 3)).buffer).match(/^\d+/gm)).toEqual(['3', '4']);
 
     await caseMenu(page, 'Change the rate');
     await page.getByLabel('Images each second').fill('0,5');

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ZodError } from 'zod';
 import { newDocument } from '../case/document';
 import { readCaseFile, writeCaseFile } from './case-file';
 
@@ -28,5 +29,5 @@ test('frame times come back exactly, and a steady rate takes no room', () =>
 
 test('more frames than a recording can have are refused before any is made', () => {
   const file = { ...JSON.parse(written(Float64Array.of(0))), times: { frames: 1e9, ticks: 1 } };
-  expect(() => readCaseFile(file)).toThrow();
+  expect(() => readCaseFile(file)).toThrow(ZodError);
 });

@@ -23,9 +23,12 @@ export interface CaseFile {
   analyses: (Analysis & { model: string })[];
 }
 
+// Otherwise zod goes on to the checks of the whole, with the part that failed still as text.
+const ABORT = { abort: true };
+
 const flags = z
   .string()
-  .regex(/^[01]*$/)
+  .regex(/^[01]*$/, ABORT)
   .transform((text) => new TextEncoder().encode(text).map((digit) => digit & 1));
 
 // zod's own arrays take far longer, and these hold most of a case file.
@@ -45,7 +48,10 @@ function storedTimes({ times }: FrameTable): number[] | { frames: number; ticks:
 }
 
 const frameTimes = z
-  .union([numbers, z.object({ frames: z.int().nonnegative().max(MAX_FRAMES), ticks: z.int().nonnegative() })])
+  .union([
+    numbers,
+    z.object({ frames: z.int().nonnegative(ABORT).max(MAX_FRAMES, ABORT), ticks: z.int().nonnegative(ABORT) }),
+  ])
   .transform((given) =>
     Array.isArray(given)
       ? new Float64Array(given)

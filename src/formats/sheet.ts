@@ -45,7 +45,8 @@ export function flatten(tracks: readonly Track[]): (Interval & Omit<Track, 'inte
 }
 
 /** The frames of a format that has every `step`th. */
-export const sampledFrames = ({ table, isSparse }: Sheet, step: number): number[] => chooseFrames(table, isSparse ? 1 : step);
+export const sampledFrames = ({ table, isSparse }: Sheet, step: number): number[] =>
+  chooseFrames(table, isSparse ? 1 : step);
 
 export function phaseAt({ labels, lanes }: Sheet, frame: number): Label | undefined {
   const value = itemAt(runsOf(lanes, PHASE_LANE), frame)?.value;

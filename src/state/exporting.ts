@@ -18,7 +18,11 @@ export function download(name: string, content: Blob | string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function sheetOf(state: AppState, { title, table, width, height, source }: OpenCase, includeProposals: boolean): Sheet {
+export function sheetOf(
+  state: AppState,
+  { title, table, width, height, source }: OpenCase,
+  includeProposals: boolean,
+): Sheet {
   const { proposed: _, ...decided } = sceneSourceOf(state);
   const { notes } = state.history.document;
   const sheet = {

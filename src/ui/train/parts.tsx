@@ -29,8 +29,8 @@ export function WayToLabels(): ReactElement {
   return (
     <>
       <p className="quiet">
-        Each case gives the label set that you last worked on. It all runs in this browser,
-        and the model in use stays until you switch.
+        Each case gives the label set that you last worked on. It all runs in this browser, and the model in use stays
+        until you switch.
       </p>
       {title && (
         <button type="button" onClick={() => showScreen('annotate')}>
