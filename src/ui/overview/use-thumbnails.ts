@@ -6,17 +6,17 @@ import { type OpenCase, useApp } from '../../state/store';
 const SETTLE_MS = 300;
 const AT_ONCE = 12;
 
-/** Those of `frames` that are made so far. None is made while the recording plays. */
+/** Those of `frames` that are made so far. They wait while the recording is both played and analysed. */
 export function useThumbnails(current: OpenCase, frames: readonly number[]): ReadonlyMap<number, Blob | undefined> {
   const [made, setMade] = useState<ReadonlyMap<number, Blob | undefined>>(new Map());
   const isMaking = useRef(false);
-  const playing = useApp((state) => state.playing);
+  const isBusy = useApp(({ playing, sweeping }) => playing && sweeping);
   const lacking = frames
     .filter((frame) => !made.has(frame))
     .slice(0, AT_ONCE)
     .join();
   useEffect(() => {
-    if (!lacking || playing || current.source.kind === 'none') return;
+    if (!lacking || isBusy || current.source.kind === 'none') return;
     const timer = setInterval(async () => {
       if (isMaking.current) return;
       isMaking.current = true;
@@ -28,6 +28,6 @@ export function useThumbnails(current: OpenCase, frames: readonly number[]): Rea
       setMade((before) => new Map([...before, ...fresh]));
     }, SETTLE_MS);
     return () => clearInterval(timer);
-  }, [current, lacking, playing]);
+  }, [current, lacking, isBusy]);
   return made;
 }

@@ -8,7 +8,9 @@ import { counted, someOf } from './format';
 
 export function ImagesDialog({ series, strays, timing, done }: SourceDialog & { kind: 'images' }): ReactElement {
   const numbering = useMemo(() => numberingOf(series), [series]);
-  const [typed, setTyped] = useState(String(timing?.rate ?? 1));
+  // Numbers that rise by whole seconds' worth are taken to count frames at 25 fps, as Cholec80's do.
+  const likely = numbering && numbering.step % 25 === 0 ? Math.max(IMAGE_RATES.least, 25 / numbering.step) : 1;
+  const [typed, setTyped] = useState(String(timing?.rate ?? Number(likely.toPrecision(6))));
   const [keepsGaps, setKeepsGaps] = useState(timing?.keepsGaps ?? true);
   const rate = Number(typed.replace(',', '.'));
   const isUsable = rate >= IMAGE_RATES.least && rate <= IMAGE_RATES.most;

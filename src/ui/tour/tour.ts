@@ -1,17 +1,17 @@
 import { openPractice } from '../../state/cases';
 import { report } from '../../state/notices';
 import { showReviewTab } from '../../state/review/commands';
-import { playMoment } from '../../state/review/moments';
+import { showFrame } from '../../state/review/moments';
 import { useApp } from '../../state/store';
 
-/** Seconds into the practice case, where two tools are at work. */
-const BUSY_MOMENT = 12;
+/** Of the practice case, with two tools at work. */
+const BUSY_FRAME = 150;
 
 const STEPS = [
   [
     '.stage',
     'Tools, and where',
-    'This case is drawn, so no patient is in it. As it plays, each tool is named, over a heat map of where the model sees it.',
+    'This case is drawn, so no patient is in it. Each tool is named, over a heat map of where the model sees it.',
   ],
   [
     '.timeline',
@@ -36,7 +36,7 @@ const STEPS = [
   [
     '.header [aria-label="Open a recording"]',
     'Now your own',
-    'Open a recording here, or drop it on the page. It never leaves this computer. Press ? for the keys.',
+    'Open a recording here, or drop it on the page. It never leaves this computer. Space plays, and ? lists the keys.',
   ],
 ] as const;
 
@@ -44,7 +44,7 @@ async function showSteps(): Promise<void> {
   const [{ driver }] = await Promise.all([import('driver.js'), import('./tour.css'), openPractice()]);
   if (useApp.getState().current?.source.kind !== 'practice') return;
   showReviewTab('overview');
-  playMoment(BUSY_MOMENT);
+  showFrame(BUSY_FRAME);
   await new Promise(requestAnimationFrame);
   const tour = driver({
     steps: STEPS.map(([element, title, description]) => ({ element, popover: { title, description } })),
