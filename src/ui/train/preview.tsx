@@ -2,6 +2,7 @@ import type { CSSProperties, ReactElement } from 'react';
 import { type Label, titleOf } from '../../case/vocabulary';
 import type { Outline } from '../../laptool/training/plan';
 import { modelLabels } from '../../state/selectors';
+import { useApp } from '../../state/store';
 import { useTraining } from '../../state/training-store';
 import { Chords } from './chords';
 import { Combination, Remarks, SplitNotice, WayToLabels } from './parts';
@@ -50,7 +51,8 @@ function Histogram({ combinations, tools }: { combinations: Outline['combination
 }
 
 export function Preview(): ReactElement | null {
-  const { preview, previewing, run, interrupted } = useTraining();
+  const { preview, previewing, chosen, run, interrupted } = useTraining();
+  const isLoading = useApp((state) => state.modelLoading);
   if (!preview && (run || interrupted)) return null;
   if (!preview || 'unfit' in preview) {
     return (
@@ -58,7 +60,7 @@ export function Preview(): ReactElement | null {
         <h1>Teach the model from your own labels</h1>
         <p className={preview ? 'warning' : 'quiet'}>
           {preview?.unfit ??
-            (previewing
+            (previewing || (chosen.length > 0 && isLoading)
               ? 'Counting the labels…'
               : "Tick one case or more, or choose a folder in Cholec80's or CholecT50's layout.")}
         </p>

@@ -40,7 +40,7 @@ export function Running({ run: { stage, done, total, secondsLeft, paused } }: { 
       <progress value={done} max={total || 1} aria-label="Progress of the training" />
       <p className="quiet">
         {total > 1 && `${done.toLocaleString()} of ${total.toLocaleString()}. `}
-        {paused ? 'Paused. ' : secondsLeft !== undefined && `About ${roughDuration(secondsLeft)} left. `}
+        {paused ? 'Paused. ' : secondsLeft !== undefined && `About ${roughDuration(secondsLeft)} left in this stage. `}
         You can go on working, or close the page and resume later.
       </p>
     </section>
