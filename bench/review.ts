@@ -102,7 +102,7 @@ export async function review(appUrl: string, cases = 500): Promise<void> {
   );
 
   await inProfile(async (_, page) => {
-    page.setDefaultTimeout(900_000);
+    page.setDefaultTimeout(300_000);
     const timed = async (Work: string, action: () => Promise<unknown>): Promise<void> => {
       const started = performance.now();
       await action();
@@ -137,11 +137,11 @@ export async function review(appUrl: string, cases = 500): Promise<void> {
     await page.getByRole('searchbox').click();
     await timed('The first search of a visit', () => page.getByRole('searchbox').fill('hook').then(read));
     await searchAll('settled', 5);
+    await millisecondsToAnswer(page, 'clipper');
     await timed('Every figure as CSV', () => Promise.all([page.waitForEvent('download'), button('Figures as CSV')]));
     await timed('Open a moment, to its chapters', () =>
       page
         .locator('.hits button')
-        .or(page.locator('.case'))
         .first()
         .click()
         .then(() => page.locator('.chapter').first().waitFor()),

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
@@ -273,8 +273,11 @@ test('trocar report and trocar figures give the same from label files', async ({
   expect(written.match(/<img src="?\w+/g)).toEqual(['<img src="data']);
   expect(written).toContain('No percentiles');
 
+  await mkdir(info.outputPath('b'));
+  await writeFile(info.outputPath('b/VID01.csv'), LABELS);
   const { code, stdout, stderr } = await run('figures', info.outputDir).catch((failure) => failure);
   expect([code, stderr]).toEqual([1, expect.stringContaining('VID03')]);
-  expect(stdout).toMatch(/^VID01,length,,,960,s,,no,\d+$/m);
+  expect(stdout).toMatch(/\/VID01,length,,,960,s,,no,\d+$/m);
+  expect(stdout).toMatch(/^b\/VID01,length,,,4,s,,no,$/m);
   expect(stdout).toMatch(/^VID02,time,Hook,,2.8,s,reviewed,no,$/m);
 });

@@ -1,6 +1,8 @@
 /** `trocar report` and `trocar figures`. */
 import { stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { at, grouped } from '../case/arrays';
 import { frameCount } from '../case/intervals';
 import { PHASE_LANE, runsOf } from '../case/lanes';
 import { type ConvertOptions, caseFromFiles } from '../formats/convert';
@@ -66,18 +68,24 @@ async function labelFilesIn(path: string): Promise<string[]> {
   return found;
 }
 
+/** Of files that are named alike. A case file is a case by itself, and so is each folder if a name comes twice. */
+function casesIn(paths: string[]): { name: string; group: string[] }[] {
+  const hasTwins = new Set(paths.map((path) => basename(path))).size < paths.length;
+  const groups = grouped(paths, (path) => (/\.trocar$/i.test(path) ? path : hasTwins ? dirname(path) : ''));
+  return [...groups.values()].map((group) => {
+    const stem = stemOf(basename(at(group, 0))).replace(/[-_](phase|tool)$/i, '');
+    return { group, name: hasTwins ? `${basename(dirname(at(group, 0)))}/${stem}` : stem };
+  });
+}
+
 /** A bad case is reported, and the rest go on. */
 export async function figures(inputs: string[], { model, ...options }: Options): Promise<void> {
   const paths = [...new Set((await Promise.all(inputs.map(labelFilesIn))).flat())].sort(naturalOrder);
-  // A case file is a case by itself.
-  const groups = [...labelGroups(paths, (path) => path).values()].flatMap((group) =>
-    group.some((path) => path.endsWith('.trocar')) ? group.map((path) => [path]) : [group],
-  );
+  const groups = [...labelGroups(paths, (path) => path)].flatMap(([, group]) => casesIn(group));
   const rows: Parameters<typeof writeFigures>[0][number][] = [];
   const unphased: { place: number; title: string; sheet: Sheet }[] = [];
-  for (const group of groups) {
+  for (const { name, group } of groups) {
     showProgress(`Case ${rows.length + 1} of ${groups.length}`);
-    const name = stemOf(group[0] ?? '').replace(/[-_](phase|tool)$/i, '');
     try {
       const { sheet } = caseFromFiles(await Promise.all(group.map(readLabels)), { ...options, wholePreset: true });
       const title = sheet.title ?? name;

@@ -60,18 +60,18 @@ export class Archive {
 
   /**
    * Reads the cases that have changed, or `only` one: their labels first, which is quick, and then their phases. A later
-   * call takes over from this one, which then gives false.
+   * call takes over from this one.
    */
   async refresh(
     readers: Readers,
     reader: PhaseReader | undefined,
     tell: (backlog: Backlog) => unknown,
     only?: string,
-  ): Promise<boolean> {
+  ): Promise<void> {
     const turn = ++this.turn;
     this.recalled ??= recallChronicles();
     const [summaries, recalled] = await Promise.all([listCases(), this.recalled]);
-    if (turn !== this.turn) return false;
+    if (turn !== this.turn) return;
     const known = new Map([...recalled.splice(0), ...this.cases.values()].map((each) => [each.id, each]));
     const stampOf = ({ revision, analysedAt, place }: CaseSummary): string =>
       [revision, analysedAt, place?.set, readers.tools].join();
@@ -96,7 +96,7 @@ export class Archive {
       tell(backlog);
       const { id, title, date } = step.summary;
       const read = await this.read(id, readers, step.reader).catch(() => undefined);
-      if (turn !== this.turn) return false;
+      if (turn !== this.turn) return;
       backlog[step.reader ? 'unphased' : 'unread']--;
       if (!read) backlog.damaged = [...new Set([...backlog.damaged, title])];
       else {
@@ -106,7 +106,6 @@ export class Archive {
       }
     }
     await tell(backlog);
-    return true;
   }
 
   private async read(id: string, readers: Readers, reader?: PhaseReader): Promise<Omit<Chronicled, 'id' | 'stamp'>> {

@@ -17,7 +17,7 @@ const api = {
     outline: PhaseReader['outline'],
     tell: (backlog: Backlog) => unknown,
     only?: string,
-  ): Promise<boolean> =>
+  ): Promise<void> =>
     archive.refresh(readers, facts && { facts, outline: (operation) => outline(operation) }, tell, only),
 
   stop: (): void => archive.stop(),

@@ -24,6 +24,7 @@ export const useArchive = create<{ backlog?: Backlog }>(() => ({}));
 const TELL_MS = 700;
 
 let worker: ArchiveWorker | undefined;
+let isExporting = false;
 // Its own, so that the open case's reading is not disturbed.
 let phaser: { remote: PhasesWorker; model?: string } | undefined;
 // It holds one operation at a time.
@@ -46,12 +47,12 @@ const readerOf =
       return phaser.remote.outline();
     });
 
-async function refresh(told: (backlog: Backlog) => void, only?: string): Promise<boolean> {
+async function refresh(told: (backlog: Backlog) => void, only?: string): Promise<void> {
   await saveNow();
   const state = useApp.getState();
   const { model, phaseModel } = state;
   const readers = { tools: model?.fingerprint, phases: phaseModel?.fingerprint };
-  return archive().refresh(readers, phaseModel, proxy(readerOf(state)), proxy(told), only);
+  await archive().refresh(readers, phaseModel, proxy(readerOf(state)), proxy(told), only);
 }
 
 /** Keeps the archive in step with the library and the models. Returns how to stop. */
@@ -62,18 +63,19 @@ export function watchArchive(): () => void {
     toldAt = performance.now();
     useArchive.setState({ backlog });
   };
-  const again = (): void => void (useApp.getState().modelLoading || refresh(told).catch(report));
+  const again = (): void => {
+    if (!useApp.getState().modelLoading && !isExporting) refresh(told).catch(report);
+  };
   again();
+  // An export's end takes the reading up again.
+  const parts = ['library', 'model', 'phaseModel', 'modelLoading', 'job'] as const;
   const unsubscribe = useApp.subscribe(
-    (now, before) =>
-      (['library', 'model', 'phaseModel', 'modelLoading', 'job'] as const).some(
-        (part) => !now.job && now[part] !== before[part],
-      ) && again(),
+    (now, before) => !now.job && parts.some((part) => now[part] !== before[part]) && again(),
   );
   return () => {
     unsubscribe();
     useArchive.setState({ backlog: undefined });
-    if (!useApp.getState().job) void archive().stop();
+    if (!isExporting) void archive().stop();
   };
 }
 
@@ -108,7 +110,10 @@ export function exportFigures(): Promise<void> {
       damaged = backlog.damaged;
       if (left < total) progressed(1 - left / total);
     };
-    while (!(await refresh(told))) signal.throwIfAborted();
+    isExporting = true;
+    await refresh(told).finally(() => {
+      isExporting = false;
+    });
     signal.throwIfAborted();
     download('trocar-figures.csv', await archive().figures());
     if (damaged.length > 0) throw new Error(`Left out, as they cannot be read: ${damaged.join(', ')}.`);

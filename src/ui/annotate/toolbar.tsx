@@ -18,10 +18,10 @@ import {
 import type { ReactElement } from 'react';
 import { COMMANDS } from '../../state/commands';
 import { isBlind } from '../../state/selectors';
-import { type OpenCase, useApp } from '../../state/store';
+import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
 
-export function Toolbar(_: { current?: OpenCase }): ReactElement {
+export function Toolbar(): ReactElement {
   const looping = useApp((state) => state.loop !== undefined);
   const blind = useApp(isBlind);
   return (

@@ -52,7 +52,7 @@ export function Review({ current }: { current: OpenCase }): ReactElement {
         {source.kind !== 'none' && <PrivacySection />}
       </aside>
       <Transport current={current} />
-      {annotating && <Toolbar current={current} />}
+      {annotating && <Toolbar />}
       <Timeline current={current} />
       {soundStart !== undefined && source.kind === 'videos' && source.files[0] && (
         <Sound file={source.files[0]} start={soundStart} />

@@ -73,7 +73,7 @@ export function Header(): ReactElement {
       )}
       <span className="compute" title="What runs the model, and how many frames it analyses each second">
         {compute ? describeCompute(compute) : 'Starting…'}
-        {compute && title !== undefined && <LiveText of={rateOf} />}
+        {compute && title !== undefined && !training && <LiveText of={rateOf} />}
       </span>
       <CommandButton command={COMMANDS.open} icon={FolderOpen} />
       <CommandButton command={COMMANDS.help} icon={Keyboard} />
