@@ -43,7 +43,7 @@ function LabelKey({ label, index }: { label: Label; index: number }): ReactEleme
 export function LabelKeys({ kind, children }: { kind: LabelKind; children: ReactNode }): ReactElement {
   const labels = ofKind(useApp(labelsOf), kind);
   return (
-    <section aria-label={`${kind}s`}>
+    <section className="label-keys" aria-label={`${kind}s`}>
       <div className="label-heading">
         <h2>{kind}s</h2>
         {children}

@@ -14,7 +14,7 @@ import { Interrupted, Running, StartButton } from './progress';
 import { Results } from './results';
 import './train.css';
 
-const TARGETS = { tools: 'Tools (LapTool-Net)', phases: 'Phases (ProtoFlow)' };
+const TARGETS = { tools: ['Tools', 'LapTool-Net'], phases: ['Phases', 'ProtoFlow'] };
 
 export function TrainScreen(): ReactElement {
   useEffect(watchLibrary, []);
@@ -27,7 +27,7 @@ export function TrainScreen(): ReactElement {
           <section aria-label="What to train" className="targets">
             {(['tools', 'phases'] as const).map((each) => (
               <button type="button" key={each} aria-pressed={each === target} onClick={() => chooseTarget(each)}>
-                {TARGETS[each]}
+                {TARGETS[each][0]} <span className="small">({TARGETS[each][1]})</span>
               </button>
             ))}
           </section>
