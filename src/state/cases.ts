@@ -21,8 +21,6 @@ import { holdCase, mayLeave, releaseCase, saveNow } from './saving';
 import { type CaseSummary, FRESH_CASE, type OpenCase, useApp, useLive } from './store';
 import { player } from './workers';
 
-export { markOf };
-
 const THUMBNAIL_WIDTH = 320;
 
 /** A file, with a way back to it where the browser gives one. */
