@@ -245,7 +245,7 @@ test.describe('on a tablet', () => {
       await step.getByRole('button', { name: /Next|Done/ }).tap();
     }
     await expect(page.getByRole('dialog')).toHaveCount(0);
-    for (const name of ['Pause', 'Summary', 'List the keys'])
+    for (const name of ['Play', 'Summary', 'List the keys'])
       await expect(button(page, name)).toBeInViewport({ ratio: 1 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(820);
   });
