@@ -13,6 +13,8 @@ export const LESSON_FILE = /\.trocar-lesson$/i;
 const FORMAT = 'trocar-lesson';
 const VERSION = 1;
 const TEXT_NAME = 'lesson.json';
+// The zip library does not check a zip's own sums.
+const SUM_NAME = 'lesson.sha256';
 const MEDIA_NAME = /^[0-9a-f]{32}\.(mp4|jpg|webm|heat)$/;
 const MAX_TEXT_BYTES = 50e6;
 export const MAX_LESSON_BYTES = LIMITS.bytes + MAX_TEXT_BYTES;
@@ -58,7 +60,9 @@ export const forOthers = (lesson: Lesson): Lesson => ({
 
 export async function writeLessonFile(lesson: Lesson, progressed?: (share: number) => void): Promise<Blob> {
   const zip = new ZipWriter();
-  zip.addText(TEXT_NAME, lessonText(lesson));
+  const text = lessonText(lesson);
+  zip.addText(TEXT_NAME, text);
+  zip.addText(SUM_NAME, await sha256(new Blob([text])));
   const media = mediaOf(lesson);
   for (const [index, file] of media.entries()) {
     zip.addBytes(file.name, new Uint8Array(await file.arrayBuffer()));
@@ -76,9 +80,9 @@ function unpacked(bytes: Uint8Array): Record<string, Uint8Array> {
   try {
     entries = unzipSync(bytes, {
       filter({ name, size, originalSize }) {
-        if (name !== TEXT_NAME && !MEDIA_NAME.test(name)) return false;
+        if (name !== TEXT_NAME && name !== SUM_NAME && !MEDIA_NAME.test(name)) return false;
         total += Math.max(size, originalSize);
-        isTooLarge ||= total > MAX_LESSON_BYTES || (name === TEXT_NAME && originalSize > MAX_TEXT_BYTES);
+        isTooLarge ||= total > MAX_LESSON_BYTES || (!MEDIA_NAME.test(name) && originalSize > MAX_TEXT_BYTES);
         return !isTooLarge;
       },
     });
@@ -92,8 +96,10 @@ function unpacked(bytes: Uint8Array): Record<string, Uint8Array> {
 export async function readLessonFile(file: Blob, name: string): Promise<Lesson> {
   try {
     if (file.size > MAX_LESSON_BYTES) throw new Error(TOO_LARGE);
-    const { [TEXT_NAME]: text, ...entries } = unpacked(new Uint8Array(await file.arrayBuffer()));
+    const { [TEXT_NAME]: text, [SUM_NAME]: sum, ...entries } = unpacked(new Uint8Array(await file.arrayBuffer()));
     if (!text) throw new Error(`It has no ${TEXT_NAME}, so it is not a lesson.`);
+    const hash = await sha256(new Blob([text as Uint8Array<ArrayBuffer>]));
+    if (!new TextDecoder().decode(sum).startsWith(hash)) throw new SyntaxError('Its sum differs.');
     const media: File[] = [];
     for (const [entry, bytes] of Object.entries(entries)) {
       const medium = await mediumOf(bytes as Uint8Array<ArrayBuffer>, entry.replace(/.*\./, '') as Ending);

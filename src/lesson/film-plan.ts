@@ -1,6 +1,7 @@
 /** A lesson's steps laid out in time, for a plain video. */
 import { timeOf } from '../case/frame-table';
 import type { Span } from '../case/span';
+import { pauseAt } from './edits';
 import { framesOf, type Lesson, tableOf, titleOfClip } from './lesson';
 import { rightAnswer } from './questions';
 import { type Step, stepsOf } from './steps';
@@ -31,7 +32,13 @@ export function takesOf(lesson: Lesson): Take[] {
     const heardFrom = timeOf(table, frame);
     if (kind === 'play') add(step, timeOf(table, until) - heardFrom, title, { heardFrom });
     else if (asked) {
-      add(step, SECONDS.question, asked.prompt);
+      // A question of the teacher's own may make no sense without its choices.
+      const isWritten = pauseAt(clip, frame)?.question?.kind === 'choice';
+      add(
+        step,
+        SECONDS.question,
+        isWritten ? `${asked.prompt} ${asked.choices.map(({ text }) => text).join(' / ')}` : asked.prompt,
+      );
       add(step, SECONDS.answer, asked.areas ? asked.prompt : `${asked.prompt} ${rightAnswer(asked)}`, {
         answered: true,
       });

@@ -80,6 +80,8 @@ export function release(): void {
 }
 
 export function nudge(across: number, down: number): void {
+  // Or Enter would press the button that has the focus, and not the picture.
+  (document.activeElement as HTMLElement | null)?.blur();
   const { point } = stage().cursor;
   moveTo(
     each((axis) => point[axis] + KEY_STEP * (axis ? down : across)),

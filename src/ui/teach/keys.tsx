@@ -7,6 +7,8 @@ import { useStage, useTeach } from '../../state/teach/store';
 import { Keys } from '../common/command-button';
 import { Modal } from '../common/modal';
 
+const FIELDS = 'input[type=text], textarea, select';
+
 export const closeTeachDialog = (): void => useTeach.setState({ dialog: undefined });
 
 /** A clicker's Page keys work wherever the focus is. */
@@ -14,17 +16,18 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
   const focused = target as Element;
   if (focused.closest('[role=menubar], [role=menu]')) return true;
   if (key.startsWith('Page') || key === 'Escape') return false;
-  if (focused.matches('input[type=text], textarea, select')) return true;
+  if (focused.matches(FIELDS)) return true;
   if (focused.matches('input[type=range], input[type=radio]') && key.startsWith('Arrow')) return true;
   return (key === ' ' || key === 'Enter') && focused.matches('button, input[type=checkbox]');
 }
 
 function onEscape(): void {
-  const { narrating, show } = useTeach.getState();
+  const [{ narrating, show }, focused] = [useTeach.getState(), document.activeElement as HTMLElement | null];
   if (narrating) narrating.stop();
+  else if (focused?.matches(FIELDS)) focused.blur();
   else if (useStage.getState().tool) chooseTool(undefined);
   else if (show) leaveShow();
-  else (document.activeElement as HTMLElement | null)?.blur();
+  else focused?.blur();
 }
 
 function onKey(event: KeyboardEvent): void {
