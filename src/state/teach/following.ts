@@ -15,7 +15,7 @@ import { seekToFrame } from '../playback';
 import { privacyWorker } from '../screening';
 import { showScreen } from '../screens';
 import { proposedLanes } from '../selectors';
-import { useApp } from '../store';
+import { type AppState, useApp } from '../store';
 import { changeLesson, lessonWithId, loadLessons } from './lessons';
 import { useTeach } from './store';
 import { runTask, tasksDone } from './tasks';
@@ -25,14 +25,13 @@ type Documents = ReadonlyMap<string, CaseDocument>;
 const spanOf = (clip: Clip, { start }: Origin): Interval => ({ start, end: start + framesOf(clip) });
 
 /** By case. A recording can have several, and a mask on any of them counts. */
-async function documentsOf(recording: string): Promise<Documents> {
+async function documentsOf(recording: string, { current, history, readOnly }: AppState): Promise<Documents> {
   const documents = new Map<string, CaseDocument>();
   for (const { id } of await casesOfRecording(recording)) {
     // A damaged case says so when it is opened.
     const stored = await loadCase(id).catch(() => undefined);
     if (stored) documents.set(id, stored.history.document);
   }
-  const { current, history, readOnly } = useApp.getState();
   if (current?.recording.fingerprint === recording && !readOnly) documents.set(current.id, history.document);
   return documents;
 }
@@ -80,13 +79,16 @@ async function follow(lessonId: string, clip: Clip, origin: Origin, documents: D
 
 let following: Promise<unknown> = Promise.resolve();
 
-/** Says whether the lesson now hides all that its cases do. Until it does, it is neither shown nor exported. */
-export function followCases(lessonId: string): Promise<boolean> {
+/**
+ * Says whether the lesson now hides all that its cases do. Until it does, it is neither shown nor exported.
+ * `left` is the app as a case was closed, which counts even if that case has been deleted since.
+ */
+export function followCases(lessonId: string, left?: AppState): Promise<boolean> {
   const run = async (): Promise<boolean> => {
     const known = new Map<string, Documents>();
     for (const { id, origin: first } of lessonWithId(lessonId)?.clips ?? []) {
       if (!first) continue;
-      const documents = known.get(first.recording) ?? (await documentsOf(first.recording));
+      const documents = known.get(first.recording) ?? (await documentsOf(first.recording, left ?? useApp.getState()));
       known.set(first.recording, documents);
       await tasksDone();
       const clip = lessonWithId(lessonId)?.clips.find((each) => each.id === id);
@@ -113,7 +115,8 @@ export function watchCases(): () => void {
     await loadLessons();
     await tasksDone();
     for (const { id, lesson } of useTeach.getState().lessons ?? [])
-      if (lesson.clips.some(({ origin }) => origin?.recording === left.recording.fingerprint)) void followCases(id);
+      if (lesson.clips.some(({ origin }) => origin?.recording === left.recording.fingerprint))
+        void followCases(id, before);
   });
 }
 

@@ -7,22 +7,18 @@ import { areaOfMask } from '../../privacy/concealment';
 import { edit } from '../../state/saving';
 import { type OpenCase, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
-import { LEAST_SIDE, placed, pointOf, spanning } from '../common/boxes';
-import { CommittedInput } from '../common/committed-input';
+import { placed, pointOf, spanning } from '../common/boxes';
+import { hasRoom, SIDES, SideFields } from '../common/side-fields';
 
-const SIDES = ['left', 'top', 'right', 'bottom'] as const;
 // Where a name most often stands.
 const FIRST_PLACE: Area = [0, 0, 0.4, 0.1];
-
-const hasRoom = ([left, top, right, bottom]: Area): boolean => Math.min(right - left, bottom - top) >= LEAST_SIDE / 2;
 
 function addMask([left, top, right, bottom]: Area): void {
   edit('Add a mask', (document) => putMask(document, { id: crypto.randomUUID(), left, top, right, bottom }));
 }
 
-function moveSide(mask: Mask, side: (typeof SIDES)[number], typed: string): boolean {
-  const moved = { ...mask, [side]: Math.max(0, Math.min(1, Number.parseFloat(typed) / 100)) };
-  return hasRoom(areaOfMask(moved)) && edit('Resize a mask', (document) => putMask(document, moved));
+function moveMask({ id }: Mask, [left, top, right, bottom]: Area): boolean {
+  return edit('Resize a mask', (document) => putMask(document, { id, left, top, right, bottom }));
 }
 
 /** A picture as it would leave. A drag across it adds a mask. */
@@ -74,15 +70,7 @@ export function MaskList(): ReactElement {
       {masks.map((mask, index) => (
         <div key={mask.id} className="mask-row">
           {index + 1}
-          {SIDES.map((side) => (
-            <CommittedInput
-              key={side}
-              inputMode="decimal"
-              aria-label={`Mask ${index + 1}: ${side}, in percent`}
-              value={String(Number((100 * mask[side]).toFixed(1)))}
-              commit={(typed) => moveSide(mask, side, typed)}
-            />
-          ))}
+          <SideFields name={`Mask ${index + 1}`} area={areaOfMask(mask)} change={(to) => moveMask(mask, to)} />
           <button
             type="button"
             className="icon"

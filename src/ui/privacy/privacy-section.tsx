@@ -15,6 +15,7 @@ export function PrivacySection(): ReactElement {
   const run = useApp((state) => state.screeningRun);
   const spans = useApp((state) => itemsOn(state, OUTSIDE_LANE).length);
   const masks = useApp((state) => state.history.document.masks.length);
+  const annotating = useApp((state) => state.screen === 'annotate');
   return (
     <section className="privacy" aria-label="Privacy">
       <h2>Privacy</h2>
@@ -43,7 +44,7 @@ export function PrivacySection(): ReactElement {
         <CommandButton command={COMMANDS.clip} icon={Clapperboard} text="Clip" />
         <CommandButton command={COMMANDS.still} icon={Image} text="Still" />
         <CommandButton command={COMMANDS.masks} icon={SquareDashed} text={masks ? `Masks: ${masks}` : 'Masks'} />
-        <CommandButton command={COMMANDS.addToLesson} icon={Presentation} text="Add to lesson" />
+        {annotating && <CommandButton command={COMMANDS.addToLesson} icon={Presentation} text="Add to lesson" />}
       </div>
     </section>
   );
