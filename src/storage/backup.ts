@@ -103,7 +103,7 @@ export async function backUp({ signal, progressed }: Progress): Promise<{ zip: B
 export async function restore(
   backup: File,
   { signal, progressed }: Progress,
-): Promise<{ added: number; present: number; models: number; faults: string[] }> {
+): Promise<{ added: number; present: number; models: number; lessons?: number; faults: string[] }> {
   const bytes = new Uint8Array(await backup.arrayBuffer());
   const names: string[] = [];
   try {
@@ -130,7 +130,7 @@ export async function restore(
     return new Blob([unzipSync(bytes, { filter: isWanted })[wanted] ?? '']);
   };
   const titles = await titlesInUse();
-  const outcome = { added: 0, present: 0, models: 0, faults: [] as string[] };
+  const outcome: Awaited<ReturnType<typeof restore>> = { added: 0, present: 0, models: 0, faults: [] };
   const readDates = async (): Promise<Record<string, number>> =>
     z.record(z.string(), z.number()).parse(JSON.parse((await take(DATES_FILE).text()) || '{}'));
   const dates = await readDates().catch((): Record<string, number> => {
@@ -148,6 +148,7 @@ export async function restore(
           await savePrototypeNames(model, { ...given, ...(await prototypeNames(model)) });
       } else if (wanted.endsWith(LESSON_ENDING)) {
         await restoreLesson(withCaseIds(await readLessonFile(take(wanted), wanted), newIds));
+        outcome.lessons = (outcome.lessons ?? 0) + 1;
       } else if (wanted.endsWith(MODEL_ENDING)) {
         const facts = storedModelSchema
           .pick({ title: true, about: true, target: true })

@@ -1,13 +1,14 @@
 import { Mic, Square, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type Clip, LIMITS, OVERLAY_NAMES, OVERLAYS } from '../../lesson/lesson';
+import { frameCount } from '../../case/intervals';
+import { type Clip, framesOf, LIMITS, OVERLAY_NAMES, OVERLAYS } from '../../lesson/lesson';
 import { canPractise } from '../../lesson/practice';
 import { offers } from '../../lesson/steps';
 import { narrate } from '../../state/teach/clips';
 import { editClip } from '../../state/teach/lessons';
 import { toggleOverlay } from '../../state/teach/showing';
 import { useTeach } from '../../state/teach/store';
-import { clockTime } from '../common/format';
+import { clockTime, percent } from '../common/format';
 import { Button } from './action-button';
 import { PausePoints } from './pause-points';
 import { Tick } from './tick';
@@ -56,6 +57,13 @@ export function ClipPanel({ clip, index }: { clip: Clip; index: number }): React
           onChange={({ target }) => type('notes', target.value)}
         />
         <Narration clip={clip} />
+        {clip.blurred.length > 0 && (
+          <p className="quiet small">
+            {percent(frameCount(clip.blurred) / framesOf(clip))} of it is blurred, as a view outside the body.
+            {clip.origin &&
+              " If that is wrong, reject the span on the case's Out of body lane, and add the clip again."}
+          </p>
+        )}
       </section>
       <section inert={narrating}>
         <h2>Overlays</h2>
