@@ -94,8 +94,10 @@ function deselect(): void {
 
 export function typeInGraph(): void {
   useApp.setState({ screen: 'annotate', phasesShown: true });
-  // Once the field is on the page.
-  requestAnimationFrame(() => document.getElementById(GRAPH_FIELD)?.focus());
+  const focus = (): void => document.getElementById(GRAPH_FIELD)?.focus();
+  // At once, or the first letters would be taken for commands, and again for a field that is not on the page yet.
+  focus();
+  requestAnimationFrame(focus);
 }
 
 function showTrain(): void {
