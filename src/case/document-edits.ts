@@ -129,10 +129,11 @@ export function changeSafety(document: CaseDocument, change: Partial<SafetyView>
   return { ...document, safety: [{ ...blank, ...document.safety[0], ...change }] };
 }
 
-/** Hides all that another copy of the case hides, and uncovers nothing. */
-export function hidingAlso(document: CaseDocument, other: CaseDocument): CaseDocument {
+/** What another copy of the case has outside its label sets: all that it hides, and its safety view if this has none. */
+export function withSharedParts(document: CaseDocument, other: CaseDocument): CaseDocument {
   const added = other.masks.filter(({ id }) => !document.masks.some((mask) => mask.id === id));
-  return withLane({ ...document, masks: document.masks.concat(added) }, '', OUTSIDE_LANE, (runs) =>
+  const safety = document.safety.length > 0 ? document.safety : other.safety;
+  return withLane({ ...document, safety, masks: document.masks.concat(added) }, '', OUTSIDE_LANE, (runs) =>
     over(runs, outside(present(runsOf(other.lanes, OUTSIDE_KEY)), present(runs))),
   );
 }

@@ -1,17 +1,15 @@
 import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { type CaseDocument, OUTSIDE_KEY } from '../case/document';
-import { runsOf } from '../case/lanes';
-import { writeCaseFile } from '../formats/case-file';
+import { type CaseFile, writeCaseFile } from '../formats/case-file';
 import { type ConvertOptions, caseFromFiles } from '../formats/convert';
 import { IMAGE_FOLDER, imageName, labelledFrames } from '../formats/image-folder';
 import type { Sheet } from '../formats/model';
 import { checkSize, type LabelFile, readLabelFile } from '../formats/read';
 import { caveats, FORMATS, type FormatName, withProposals } from '../formats/write';
+import { takeConcealed } from './concealed';
 import { Headless } from './headless';
-import { note, showProgress } from './output';
-import type { LeavingNews } from './page-privacy';
+import { note } from './output';
 
 export const TARGETS = [...Object.keys(FORMATS), 'trocar', 'images'];
 
@@ -47,31 +45,12 @@ export function describeVideo(path: string): Promise<ConvertOptions['video']> {
   });
 }
 
-/** Unless `checked`, it writes only the strip, for a person to look at, and fails. */
-async function writeImages(
-  sheet: Sheet,
-  { lanes, masks }: CaseDocument,
-  { video = '', out = '', checked = false }: Options,
-): Promise<void> {
+async function writeImages(sheet: Sheet, whole: CaseFile, { video = '', out = '', checked }: Options): Promise<void> {
   const { frames, csv } = labelledFrames(sheet);
-  const strip = `${resolve(out)}-strip.png`;
-  await mkdir(checked ? out : dirname(strip), { recursive: true });
-  let done = 0;
-  const take = async (news: LeavingNews): Promise<void> => {
-    if (typeof news === 'number') return showProgress(`Screening: ${Math.floor(100 * news)}%`);
-    showProgress(`Writing: ${Math.floor((100 * done++) / frames.length)}%`);
-    await writeFile(news.frame === undefined ? strip : join(out, imageName(news.frame)), news.image);
-  };
-  const warnings = await Headless.use([], async (headless) => {
-    await headless.choose([video]);
-    const decided = runsOf(lanes, OUTSIDE_KEY);
-    return headless.call('concealed', { table: sheet.table, frames, decided, masks, checked }, take);
-  });
-  for (const warning of warnings) note(warning);
-  if (!checked)
-    throw new Error(
-      `No frame is written yet. Look at ${strip}; if nothing in it identifies anyone, run this again with --checked. Masks and out-of-body spans come from a case file.`,
-    );
+  if (checked) await mkdir(out, { recursive: true });
+  await takeConcealed(whole, { video, frames, strip: `${resolve(out)}-strip.png`, checked }, (frame, image) =>
+    writeFile(join(out, imageName(frame)), image),
+  );
   await writeFileAtomic(join(out, 'labels.csv'), csv);
 }
 
@@ -90,7 +69,7 @@ export async function convert(paths: string[], options: Options): Promise<void> 
     remarks.push(`Unreviewed proposals are ${proposals ? 'in it, as if accepted' : 'not in it'}.`);
   for (const remark of remarks) note(remark);
 
-  if (to === 'images') return writeImages(sheet, whole.document, options);
+  if (to === 'images') return writeImages(sheet, whole, options);
   const text = to === 'trocar' ? writeCaseFile(whole) : FORMATS[to].write(sheet);
   if (out) await writeFileAtomic(out, text);
   else process.stdout.write(text);

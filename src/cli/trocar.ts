@@ -16,6 +16,7 @@ import { Headless } from './headless';
 import { fail, note, showProgress } from './output';
 import { evaluatePhases, phases, trainPhases } from './phases';
 import { APP_FOLDER, DATA_FOLDER } from './places';
+import { figures, report } from './report';
 import { type Served, serve } from './server';
 import { evaluate, train } from './train';
 
@@ -143,6 +144,28 @@ program
   .option('--out <path>', 'a file in place of standard output; for images, a folder')
   .option('--checked', 'for images: you have looked at the strip that a run without this writes')
   .action(convert);
+
+program
+  .command('report')
+  .description("print one case's operative summary, as one HTML file")
+  .argument('<labels...>', 'their format is recognised')
+  .option('--fps <rate>', "the recording's frame rate (default: what the files say, or 25)", aboveZero)
+  .option('--part <name>', 'which label set, task or observation, in a file with several')
+  .option('--video <file>', 'the recording, for stills')
+  .option('--checked', 'with --video: you have looked at the strip that a run without this writes')
+  .option('--out <file>', 'in place of standard output')
+  .addOption(modelOption())
+  .option('--no-model', 'propose no phases and raise no flags, which needs no browser')
+  .action(report);
+
+program
+  .command('figures')
+  .description("print many cases' figures, as one CSV")
+  .argument('<labels...>', 'label files, or folders of them')
+  .option('--fps <rate>', "the recordings' frame rate (default: what the files say, or 25)", aboveZero)
+  .addOption(modelOption())
+  .option('--no-model', 'propose no phases where none are labelled')
+  .action(figures);
 
 program
   .command('train')

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FIRST_SET, lanesOf, newDocument, OUTSIDE_KEY, withLane } from '../case/document';
-import { hidingAlso, putMask, putSet, removeSet } from '../case/document-edits';
+import { putMask, putSet, removeSet, withSharedParts } from '../case/document-edits';
 import { steadyTable } from '../case/frame-table';
 import { framesIn, itemAt } from '../case/intervals';
 import { paint } from '../case/lane-edits';
@@ -127,7 +127,7 @@ test("a colleague's case file adds to what is hidden, and uncovers nothing", () 
         putMask(withOutside(laneOf(own)), mask('a')),
         putMask(withOutside(laneOf(theirs)), mask('b')),
       ];
-      const merged = documentSchema.parse(hidingAlso(hidingAlso(here, there), there));
+      const merged = documentSchema.parse(withSharedParts(withSharedParts(here, there), there));
       const said = ({ lanes }, each) => itemAt(lanes[OUTSIDE_KEY] ?? [], each)?.value;
       expect(ALL.map((each) => said(merged, each))).toEqual(ALL.map((each) => said(there, each) || said(here, each)));
       expect(merged.masks).toEqual([mask('a'), mask('b')]);

@@ -2,6 +2,7 @@ import { caseFromFiles } from '../formats/convert';
 import { IMAGE_FILE, labelGroups, stemOf } from '../formats/data-folder';
 import { LABEL_FILE, readLabelFile } from '../formats/read';
 import { RESULT_FILE } from '../formats/result-file';
+import { LESSON_FILE } from '../lesson/file';
 import { onImages } from '../sources/image-labels';
 import { numberingOf } from '../sources/image-series';
 import { restoreCase } from '../storage/backup';
@@ -15,6 +16,7 @@ import { importModel } from './models';
 import { hint, jobResult, report, runJob } from './notices';
 import { importResults } from './results';
 import { type CaseSummary, useApp } from './store';
+import { openLesson } from './teach/exchange';
 
 declare global {
   interface Window {
@@ -96,10 +98,12 @@ export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary,
   const named = (pattern: RegExp, files = picked): Picked[] => files.filter(({ file }) => pattern.test(file.name));
   const [labels, models, backups] = [named(LABEL_FILE), named(/\.safetensors$/i), named(/\.zip$/i)];
   const results = named(RESULT_FILE, [...picked, ...(folder?.picked ?? [])]);
-  const taken = new Set([...labels, ...models, ...backups, ...results]);
+  const lessons = named(LESSON_FILE);
+  const taken = new Set([...labels, ...models, ...backups, ...results, ...lessons]);
   const media = (folder?.picked ?? picked).filter((each) => !taken.has(each));
   for (const { file } of models) void importModel(file);
   for (const { file } of backups) await restoreLibrary(file);
+  for (const { file } of lessons) await openLesson(file);
   // macOS leaves "._" twins on memory sticks.
   if (results.length > 0) await importResults(named(/^[^.]/, results).map(({ file }) => file));
   // A folder of results may hold a job's logs too.

@@ -1,5 +1,5 @@
 import type { CaseDocument } from '../case/document';
-import { hidingAlso, putSet } from '../case/document-edits';
+import { putSet, withSharedParts } from '../case/document-edits';
 import type { FrameTable } from '../case/frame-table';
 import { checkFrameTimes, type ImportOptions, importLabels } from '../formats/import';
 import type { Found } from '../formats/model';
@@ -10,7 +10,7 @@ import { useApp } from './store';
 
 export interface ImportPlan extends Omit<ImportOptions, 'table'> {
   founds: Found[];
-  /** Those that come from case files of this recording. Their masks and out-of-body spans come too. */
+  /** Those that come from case files of this recording. Their masks, out-of-body spans and safety view come too. */
   copies: CaseDocument[];
   /** Given when `set` is a new one. */
   setName?: string;
@@ -24,7 +24,7 @@ export function rehearse(
 ): ReturnType<typeof importLabels> {
   for (const found of founds) checkFrameTimes(found, table);
   const start = setName === undefined ? document : putSet(document, { id: options.set, name: setName, blind: false });
-  return importLabels(copies.reduce(hidingAlso, start), founds, { ...options, table });
+  return importLabels(copies.reduce(withSharedParts, start), founds, { ...options, table });
 }
 
 /** Labels that go into a new set are shown beside the one in hand. */
@@ -34,7 +34,7 @@ export function finishImport(document: CaseDocument, set: string): void {
   useApp.setState({
     dialog: undefined,
     selection: undefined,
-    ...(isBeside && { comparedWith: set, screen: 'annotate' }),
+    ...(isBeside && { comparedWith: set, screen: 'annotate', phasesShown: true }),
   });
   if (!useApp.getState().readOnly)
     hint(changed ? 'Imported. One undo takes it all back.' : 'The case has those labels already.');

@@ -100,7 +100,7 @@ export async function removeCase(summary: CaseSummary): Promise<void> {
   if (!lock) return report(`"${title}" is open in another tab. Close it there first.`);
   const question = isRecordedHere
     ? `Delete "${title}" with its recording, labels and notes? This cannot be undone. Unless you saved the recording as a file, there is no other copy.`
-    : `Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched.`;
+    : `Delete the labels and notes of "${title}"? This cannot be undone. The video file is not touched, and lessons keep their clips of it.`;
   const remove = async (): Promise<void> => {
     // The video first: with its case gone, nothing would lead to it.
     if (isRecordedHere) await deleteRecorded(id, 'mp4');
@@ -144,8 +144,10 @@ export function restoreLibrary(file: File): Promise<void> {
   return runJob('Restoring the library', async (progress) => {
     const outcome = restore(file, progress);
     restoring = outcome.catch(() => {});
-    const { added, present, models, faults } = await outcome;
-    hint(`Cases restored: ${added}. Already in the library: ${present}.${models > 0 ? ` Models: ${models}.` : ''}`);
+    const { added, present, models, lessons, faults } = await outcome;
+    hint(
+      `Cases restored: ${added}. Already in the library: ${present}.${models > 0 ? ` Models: ${models}.` : ''}${lessons ? ` Lessons: ${lessons}.` : ''}`,
+    );
     if (faults.length > 0) throw new Error(faults.join(' '));
   });
 }

@@ -7,6 +7,7 @@ import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
 import { roughDuration } from '../common/format';
 import { Problem } from '../common/problem';
+import { TeachNotices } from '../teach/teach-notices';
 import { OpeningPreview } from './opening-preview';
 
 export function Notices(): ReactElement {
@@ -50,6 +51,7 @@ export function Notices(): ReactElement {
           </button>
         </div>
       )}
+      <TeachNotices />
       <OpeningPreview />
       {hint && (
         <div className="notice hint" role="status">
