@@ -2,6 +2,7 @@
  * Keeps one whole version of the app for use offline. A newer one waits until no tab runs this one, since taking over
  * deletes this one's files.
  */
+import { cacheNames } from 'workbox-core';
 import { type PrecacheEntry, precacheAndRoute } from 'workbox-precaching';
 
 // TypeScript cannot hold a page's types and a service worker's in one project.
@@ -11,12 +12,17 @@ declare const self: {
   registration: { scope: string };
   skipWaiting(): Promise<void>;
   addEventListener(
-    type: 'activate' | 'message',
-    listener: (event: MessageEvent & { waitUntil(work: Promise<unknown>): void }) => void,
+    type: 'install' | 'activate' | 'message',
+    listener: (event: MessageEvent & { waitUntil(work: Promise<unknown>): void; addRoutes?(rule: object): void }) => void,
   ): void;
 };
 
 precacheAndRoute(self.__WB_MANIFEST, { ignoreURLParametersMatching: [/./] });
+
+// Where it can, the browser then reads the bulk of the app from the cache itself, with no trip through this worker.
+self.addEventListener('install', (event) =>
+  event.addRoutes?.({ condition: { urlPattern: 'assets/*' }, source: { cacheName: cacheNames.precache } }),
+);
 
 // The tab of the first visit is then served from here too, without a reload.
 self.addEventListener('activate', (event) => event.waitUntil(self.clients.claim()));
