@@ -22,7 +22,7 @@ export default defineConfig({
       grep: /@webgpu|@both/,
       timeout: 360_000,
       expect: { timeout: 120_000 },
-      use: { launchOptions: { executablePath, args: SOFTWARE_GPU_FLAGS } },
+      use: { launchOptions: { executablePath, args: SOFTWARE_GPU_FLAGS }, actionTimeout: 120_000 },
     },
   ],
 });

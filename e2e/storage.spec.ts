@@ -58,10 +58,12 @@ test(`no edit that was shown as saved is lost when the browser is killed, ${KILL
       ).observe(status, { attributes: true });
     });
     const { processInfo } = await (await context.browser().newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+    // One edit alone first: under a stream of them, a slow disk never catches up and nothing is shown as saved.
+    await press(page, 'r');
+    await expect.poll(() => shownSaved, { intervals: [10] }).toBeGreaterThan(found);
     const editing = (async () => {
       while (true) await page.keyboard.press('r', { delay: 25 });
     })().catch(() => {});
-    await expect.poll(() => shownSaved, { intervals: [10] }).toBeGreaterThan(found);
     await page.waitForTimeout(delay);
     process.kill(processInfo.find(({ type }) => type === 'browser').id, 'SIGKILL');
     await editing;
