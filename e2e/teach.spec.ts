@@ -76,7 +76,7 @@ test('an educator makes and gives a lesson by keyboard alone, and a learner take
   await test.step('proposals make no question, and decisions do', async () => {
     await expect(button(page, 'Suggest questions')).toBeDisabled();
     await expect(page.getByLabel('Learners label')).toBeDisabled();
-    await byKeys(page, button(page, 'Review its labels in the case'));
+    await byKeys(page, button(page, 'Review its tools'));
     await settledOn(page, 0);
     await press(page, 'Shift+Digit2', '1', '3', 'Delete');
     await byKeys(page, button(page, 'Teach'));

@@ -1,10 +1,14 @@
 import { at } from '../case/arrays';
-import { bytesOf, type Clip, type Lesson, LIMITS, type Pause } from './lesson';
+import { bytesOf, type Clip, framesOf, type Lesson, LIMITS, type Pause } from './lesson';
 
 export const changeClip = (lesson: Lesson, id: string, change: (clip: Clip) => Clip): Lesson => ({
   ...lesson,
   clips: lesson.clips.map((clip) => (clip.id === id ? change(clip) : clip)),
 });
+
+/** For a change that was worked out from a clip's frames. If an undo or another tab has replaced them, it is dropped. */
+export const changeFrames = (lesson: Lesson, { id, video }: Clip, change: (clip: Clip) => Clip): Lesson =>
+  changeClip(lesson, id, (clip) => (clip.video.name === video.name ? change(clip) : clip));
 
 export const removeClip = (lesson: Lesson, id: string): Lesson => ({
   ...lesson,
@@ -31,9 +35,12 @@ export const removePause = (clip: Clip, frame: number): Clip => ({
   pauses: clip.pauses.filter((pause) => pause.frame !== frame),
 });
 
+/** Another tab may have trimmed its frame away. */
 export const putPause = (clip: Clip, pause: Pause): Clip => ({
   ...clip,
-  pauses: [...removePause(clip, pause.frame).pauses, pause].sort((a, b) => a.frame - b.frame),
+  pauses: [...removePause(clip, pause.frame).pauses, pause]
+    .filter(({ frame }) => frame < framesOf(clip))
+    .sort((a, b) => a.frame - b.frame),
 });
 
 /** Makes the pause point if there is none. */

@@ -39,7 +39,9 @@ async function encoded(
   const evenly = (side: number): number => Math.max(2, Math.floor(side * scale) & ~1);
   const [width, height] = [evenly(recording.width), evenly(recording.height)];
   const [pen, target] = [penFor(width, height), new BufferTarget()];
-  await writeVideo(pen, shotsOf(pen, recording, span, { concealment }, progressed), target, 'high');
+  // A small picture is enlarged for a room, and its faults with it.
+  const quality = height > 720 ? 'high' : 'very-high';
+  await writeVideo(pen, shotsOf(pen, recording, span, { concealment }, progressed), target, quality);
   const posters: Blob[] = [];
   const middle = (span.start + span.end - 1) >> 1;
   await writeImages(recording, [middle], { concealment }, { type: 'image/jpeg', width: STRIP_WIDTH }, (_, image) =>

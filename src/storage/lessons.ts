@@ -36,13 +36,16 @@ export function listLessons(): Promise<{ lessons: StoredLesson[]; faults: string
 
 async function write(lessonId: string, lesson: Lesson): Promise<void> {
   const [files, stored] = [mediaOf(lesson), await mediaRows(lessonId).primaryKeys()];
+  const text = lessonText(lesson);
+  // What could not be read back must never replace what can.
+  lessonIn(text, files);
   await media.bulkDelete(stored.filter(([, name]) => !files.some((file) => file.name === name)));
   await media.bulkAdd(
     files
       .filter((file) => !stored.some(([, name]) => name === file.name))
       .map((file) => ({ lessonId, name: file.name, file })),
   );
-  await lessons.put({ id: lessonId, text: lessonText(lesson), savedAt: Date.now() });
+  await lessons.put({ id: lessonId, text, savedAt: Date.now() });
 }
 
 /** Changes the lesson as it is stored, so that what another tab has saved stays. If it is not stored, `whole` is. */

@@ -22,13 +22,14 @@ import { editLesson, lessonWithId, loadLessons, newLesson } from './lessons';
 import { storedOf, useTeach } from './store';
 import { type Progressed, runTask } from './tasks';
 
-const [LEAD_IN_SECONDS, USUAL_SECONDS] = [5, 20];
+const USUAL = { seconds: 20, leastFrames: 15, shareBefore: 0.25 };
 
-/** The selection, or the loop, or else twenty seconds about the playhead. */
+/** The selection, or the loop, or else twenty seconds about the playhead, and more of a sparse sequence. */
 export function spanToAdd({ selection, loop }: AppState, { table }: OpenCase): Interval {
   const chosen = selection ?? loop;
   if (chosen) return { start: chosen.start, end: chosen.end };
-  const { from, to } = spanWithin(table.duration, timeOf(table, playhead()) - LEAD_IN_SECONDS, USUAL_SECONDS);
+  const length = Math.max(USUAL.seconds, (USUAL.leastFrames * table.duration) / table.times.length);
+  const { from, to } = spanWithin(table.duration, timeOf(table, playhead()) - USUAL.shareBefore * length, length);
   return { start: frameAt(table, from), end: Math.max(playhead() + 1, nearestEdge(table, to)) };
 }
 
@@ -111,6 +112,9 @@ export async function addToLesson(): Promise<void> {
     const clip = await cut(state, current, span, progressed);
     editLesson((lesson) => ({ ...lesson, clips: [...lesson.clips, clip] }), undefined, id);
     const count = lessonWithId(id)?.clips.length;
-    if (count && useApp.getState().cover !== 'teach') hint(`That is clip ${count} of "${title()}", under Teach.`);
+    // On Teach, the teacher may be writing about another clip.
+    if (!count || useApp.getState().cover === 'teach') return;
+    useTeach.setState({ clipId: clip.id });
+    hint(`That is clip ${count} of "${title()}", under Teach.`);
   });
 }

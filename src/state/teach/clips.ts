@@ -1,7 +1,7 @@
 /** What the editor does to a clip as a whole. */
 import { messageOf } from '../../case/errors';
 import type { Interval } from '../../case/intervals';
-import { changeClip, putPause } from '../../lesson/edits';
+import { changeClip, changeFrames, putPause } from '../../lesson/edits';
 import { heatIn } from '../../lesson/heat';
 import { labelsIn, movedInto, scenesOf } from '../../lesson/labels';
 import { framesOf } from '../../lesson/lesson';
@@ -33,11 +33,7 @@ export async function trim(edge: keyof Interval): Promise<void> {
     };
     progressed(1);
     editLesson(
-      (lesson) =>
-        changeClip(lesson, clip.id, (now) =>
-          // An undo or another tab may have changed its pictures meanwhile.
-          now.video.name === clip.video.name ? { ...now, ...news, pauses: movedInto(now.pauses, span) } : now,
-        ),
+      (lesson) => changeFrames(lesson, clip, (now) => ({ ...now, ...news, pauses: movedInto(now.pauses, span) })),
       undefined,
       lessonId,
     );

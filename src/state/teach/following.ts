@@ -1,20 +1,21 @@
 /** While a clip's case is in the library, the clip takes on its later labels, masks and views outside the body. */
 import { type CaseDocument, lanesOf, OUTSIDE_KEY } from '../../case/document';
 import { type Interval, outside, union } from '../../case/intervals';
-import { present, runsOf } from '../../case/lanes';
+import { PHASE_LANE, present, runsOf } from '../../case/lanes';
 import { graphOf } from '../../case/scene-graph';
-import { changeClip } from '../../lesson/edits';
+import { type LabelKind, ofKind } from '../../case/vocabulary';
+import { changeFrames } from '../../lesson/edits';
 import { textOf } from '../../lesson/file';
 import { cutTo, labelsIn, scenesOf, withProposed } from '../../lesson/labels';
 import { type Clip, type ClipLabels, framesOf, type Origin } from '../../lesson/lesson';
 import { areaOfMask } from '../../privacy/concealment';
 import { casesOfRecording, listCases, loadCase } from '../../storage/cases';
 import { reopen } from '../library';
-import { report } from '../notices';
+import { hint, report } from '../notices';
 import { seekToFrame } from '../playback';
 import { privacyWorker } from '../screening';
 import { showScreen } from '../screens';
-import { proposedLanes } from '../selectors';
+import { labelsOf, proposedLanes } from '../selectors';
 import { type AppState, useApp } from '../store';
 import { changeLesson, lessonWithId, loadLessons } from './lessons';
 import { useTeach } from './store';
@@ -48,17 +49,21 @@ function labelsNow(clip: Clip, origin: Origin, document: CaseDocument): ClipLabe
 }
 
 /** An undo must not bring back what a mask has hidden. */
-function update(lessonId: string, clipId: string, news: Partial<Clip>): void {
-  changeLesson(lessonId, (lesson) => changeClip(lesson, clipId, (clip) => ({ ...clip, ...news })));
+function update(lessonId: string, clip: Clip, news: Partial<Clip>): void {
+  changeLesson(lessonId, (lesson) => changeFrames(lesson, clip, (now) => ({ ...now, ...news })));
   useTeach.setState({ past: [] });
 }
 
-async function follow(lessonId: string, clip: Clip, origin: Origin, documents: Documents): Promise<boolean> {
+async function follow(lessonId: string, clipId: string, documents: Documents): Promise<boolean> {
+  await tasksDone();
+  const clip = lessonWithId(lessonId)?.clips.find(({ id }) => id === clipId);
+  if (!clip?.origin) return true;
+  const { origin } = clip;
   const own = documents.get(origin.caseId);
   if (own?.sets.some(({ id }) => id === origin.set)) {
     const labels = labelsNow(clip, origin, own);
     if (textOf(labels) !== textOf({ document: clip.document, phaseAfter: clip.phaseAfter }))
-      update(lessonId, clip.id, labels);
+      update(lessonId, clip, labels);
   }
   const all = [...documents.values()];
   const masks = all
@@ -67,14 +72,16 @@ async function follow(lessonId: string, clip: Clip, origin: Origin, documents: D
   const away = union(all.flatMap(({ lanes }) => present(runsOf(lanes, OUTSIDE_KEY))));
   const blurred = outside(cutTo(away, spanOf(clip, origin)), clip.blurred);
   if (masks.length + blurred.length === 0) return true;
-  return runTask("Hiding in a lesson's clip what its case now hides", async (progressed) => {
+  const isDone = await runTask("Hiding in a lesson's clip what its case now hides", async (progressed) => {
     const whole = { start: 0, end: framesOf(clip) };
     const footage = await privacyWorker.recutFootage(clip, whole, { blurred, masks }, progressed);
-    update(lessonId, clip.id, {
+    update(lessonId, clip, {
       ...footage,
       origin: { ...origin, masks: [...origin.masks, ...masks.map(areaOfMask)] },
     });
   });
+  // The clip may have been changed meanwhile.
+  return isDone && follow(lessonId, clipId, documents);
 }
 
 let following: Promise<unknown> = Promise.resolve();
@@ -86,13 +93,11 @@ let following: Promise<unknown> = Promise.resolve();
 export function followCases(lessonId: string, left?: AppState): Promise<boolean> {
   const run = async (): Promise<boolean> => {
     const known = new Map<string, Documents>();
-    for (const { id, origin: first } of lessonWithId(lessonId)?.clips ?? []) {
-      if (!first) continue;
-      const documents = known.get(first.recording) ?? (await documentsOf(first.recording, left ?? useApp.getState()));
-      known.set(first.recording, documents);
-      await tasksDone();
-      const clip = lessonWithId(lessonId)?.clips.find((each) => each.id === id);
-      if (clip?.origin && !(await follow(lessonId, clip, clip.origin, documents))) return false;
+    for (const { id, origin } of lessonWithId(lessonId)?.clips ?? []) {
+      if (!origin) continue;
+      const documents = known.get(origin.recording) ?? (await documentsOf(origin.recording, left ?? useApp.getState()));
+      known.set(origin.recording, documents);
+      if (!(await follow(lessonId, id, documents))) return false;
     }
     return true;
   };
@@ -121,13 +126,15 @@ export function watchCases(): () => void {
 }
 
 /** Opens a clip's case on the Annotate screen with the clip as its range, where Enter accepts the proposals. */
-export async function showInCase(clip: Clip, frame: number): Promise<void> {
+export async function showInCase(clip: Clip, kind: LabelKind): Promise<void> {
   const { origin } = clip;
   const summary = (await listCases()).find(({ id }) => id === origin?.caseId);
   if (!origin || !summary) return report('The case of this clip is not in the library. The clip keeps its labels.');
   if (useApp.getState().current?.id !== summary.id) await reopen(summary);
   if (useApp.getState().current?.id !== summary.id) return;
   showScreen('annotate');
-  useApp.setState({ set: origin.set, selection: spanOf(clip, origin) });
-  seekToFrame(origin.start + frame);
+  const lane = kind === 'phase' ? PHASE_LANE : ofKind(labelsOf(useApp.getState()), 'tool')[0]?.id;
+  useApp.setState({ set: origin.set, selection: spanOf(clip, origin), ...(lane && { lane }) });
+  seekToFrame(origin.start);
+  hint(`Enter accepts the clip's proposed ${kind}s, once they are right. Then go back to Teach.`);
 }

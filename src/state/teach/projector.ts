@@ -66,6 +66,12 @@ function speak(): void {
   voice.play().catch(() => {});
 }
 
+/** A sequence of stills would look frozen, so it runs at about one a second, unless a narration keeps its time. */
+function usualRate(clip: Clip): number {
+  const secondsEach = clip.narration ? 1 : tableOf(clip).duration / framesOf(clip);
+  return RATES.findLast((rate) => rate <= Math.max(1, secondsEach + 1e-3)) ?? 1;
+}
+
 /** Shows a frame of a clip, paused. Without a frame, the clip that is there already is left as it is. */
 export function cue(clip: Clip | undefined, frame?: number): void {
   const before = loaded;
@@ -74,7 +80,7 @@ export function cue(clip: Clip | undefined, frame?: number): void {
   if (isNew) feed(video, clip?.video);
   if (clip?.narration?.file.name !== before?.narration?.file.name) feed(voice, clip?.narration?.file);
   const isOther = isNew || clip?.id !== before?.id;
-  if (isOther) useStage.setState({ zoom: NO_ZOOM, draft: undefined, playing: false });
+  if (isOther) useStage.setState({ zoom: NO_ZOOM, draft: undefined, playing: false, rate: clip ? usualRate(clip) : 1 });
   else if (frame === undefined || (frame === stage().frame && !stage().playing)) return;
   voice.pause();
   rest(clip ? Math.max(0, Math.min(framesOf(clip) - 1, frame ?? 0)) : 0);

@@ -10,7 +10,7 @@ import { report } from '../notices';
 import { useApp } from '../store';
 import { followCases } from './following';
 import { editClip } from './lessons';
-import { cue, pause, play, setRate } from './projector';
+import { cue, pause, play } from './projector';
 import { clipOf, lessonOf, NO_ZOOM, type Show, shownOf, stepOf, storedOf, useStage, useTeach } from './store';
 
 const teach = useTeach.getState;
@@ -50,7 +50,7 @@ export async function present(isFirst: (step: Step) => boolean = () => true): Pr
   // The analysis of an open case would take the cores that playing needs.
   wasSweeping ||= useApp.getState().sweeping;
   if (wasSweeping) setSweeping(false);
-  setRate(1);
+  cue(undefined);
   const show = { key: '', began: Date.now(), answers: {}, labellings: {}, chosen: [], labelling: {} };
   useTeach.setState({ show, dialog: undefined });
   goTo(steps().find(isFirst) ?? steps()[0]);

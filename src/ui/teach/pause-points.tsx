@@ -69,12 +69,13 @@ export function PausePoints({ clip }: { clip: Clip }): ReactElement {
       {!canPractise(clip) && (
         <p className="quiet small">
           No label in this clip is decided, and questions are never made from the model's proposals.
-          {clip.origin ? ' Review them and press Enter to accept, or write your own.' : ' Write your own.'}
+          {clip.origin ? ' Review them in the case, or write your own.' : ' Write your own.'}
         </p>
       )}
       {clip.origin && (
         <div className="line">
-          <Button title="Review its labels in the case" run={() => showInCase(clip, 0)} />
+          <Button title="Review its tools" run={() => showInCase(clip, 'tool')} />
+          <Button title="Review its phases" run={() => showInCase(clip, 'phase')} />
         </div>
       )}
     </>

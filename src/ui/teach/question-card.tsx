@@ -4,8 +4,12 @@ import { type Answer, type Asked, isRight, rightAnswer } from '../../lesson/ques
 import { choose, handIn, next } from '../../state/teach/showing';
 import { Button } from './action-button';
 
+const LONGEST_REPEATED = 40;
+
 function feedbackOf(asked: Asked, given: Answer | null): string {
-  const answer = asked.areas ? 'It is the outlined place.' : `The answer: ${rightAnswer(asked)}.`;
+  const text = rightAnswer(asked);
+  const said = text.length > LONGEST_REPEATED ? 'The answer is ticked.' : `The answer: ${text}.`;
+  const answer = asked.areas ? 'It is the outlined place.' : said;
   return !given ? answer : isRight(asked, given) ? 'Right.' : `Not quite. ${answer}`;
 }
 

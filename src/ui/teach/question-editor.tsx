@@ -19,7 +19,7 @@ const TITLES = {
   place: 'With a place to point at',
 };
 const BLANKS: Written[] = [
-  { kind: 'choice', prompt: '', choices: [{ text: '', right: true }, NO_CHOICE] },
+  { kind: 'choice', prompt: '', choices: [NO_CHOICE, NO_CHOICE] },
   { kind: 'place', prompt: '' },
 ];
 
@@ -44,7 +44,7 @@ function Choices({ question }: { question: Extract<Question, { kind: 'choice' }>
           <input
             type="text"
             aria-label={`Choice ${index + 1}`}
-            placeholder={choice.right ? 'A right answer' : 'A wrong answer'}
+            placeholder={`Choice ${index + 1}. Tick it if it is right`}
             maxLength={LIMITS.title}
             value={choice.text}
             onChange={({ target }) => change(choices.with(index, { ...choice, text: target.value }), `choice ${index}`)}

@@ -45,7 +45,6 @@ function NoClips(): ReactElement {
 function Editor({ lesson, clip }: { lesson: Lesson; clip: Clip }): ReactElement {
   const narrating = useTeach((state) => state.narrating !== undefined);
   const isBusy = useTeach((state) => state.tasks.length > 0);
-  useEffect(() => cue(clip), [clip]);
   return (
     <div className="lesson-editor">
       <div inert={narrating} className="clip-column">
@@ -87,6 +86,7 @@ export function TeachScreen(): ReactElement {
   useTeachKeys(window);
   useEffect(watchLessons, []);
   useEffect(() => leave, []);
+  useEffect(() => (show ? undefined : cue(clip)), [clip, show]);
   useEffect(() => void (id && followCases(id)), [id]);
   return (
     <main className="teach">
