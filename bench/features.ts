@@ -88,7 +88,7 @@ async function inApp(
   await timed('Open its video for the first time, to the first map', () =>
     open(files.video).then(() => page.waitForSelector('.picture[data-map-frame="0"]')),
   );
-  await timed('Phases for the whole case', () => page.locator('[aria-label=Phases][aria-busy=false]').waitFor());
+  await timed('Phases for the whole case', () => page.locator('[aria-label=Overview][aria-busy=false]').waitFor());
   await timed('Map of the phases (t-SNE)', () =>
     page.keyboard
       .press('Shift+M')

@@ -64,7 +64,7 @@ async function inApp(appUrl: string, path: string): Promise<{ opening: number; e
   ]);
   const started = performance.now();
   await chooser.setFiles(path);
-  await page.locator('[aria-label=Phases][aria-busy=false]').waitFor();
+  await page.locator('[aria-label=Overview][aria-busy=false]').waitFor();
   const opening = (performance.now() - started) / 1000;
   await page.keyboard.press('a');
   const edits: number[] = [];
