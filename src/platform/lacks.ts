@@ -8,7 +8,7 @@ export function browserLacks(): string[] {
   const lacks: string[] = [];
   if (!isSecureContext)
     lacks.push(
-      'This page is not served securely. Video is slower, and there is no graphics card, live source, clip export or working offline. Edit a case in one tab at a time. For all of Trocar, open it over https or at localhost.',
+      'This page is not served securely. Video is slower, and there is no graphics card, live source, cutting of clips or working offline. Edit a case in one tab at a time. For all of Trocar, open it over https or at localhost.',
     );
   else if (!('VideoDecoder' in globalThis))
     lacks.push(`This browser has no video decoder for Trocar to use, so video is slower. ${NEWER}`);

@@ -4,6 +4,7 @@ import { browserLacks } from '../../platform/lacks';
 import { backendChoice } from '../../state/analysis';
 import { updateNow, useInstallation } from '../../state/installation';
 import { useApp } from '../../state/store';
+import { useTeach } from '../../state/teach/store';
 import { useTraining } from '../../state/training-store';
 import './installation.css';
 
@@ -23,6 +24,7 @@ export function BrowserNotes(): ReactElement {
   const hasUpdate = useInstallation((state) => state.update !== undefined);
   const hasJob = useApp((state) => state.job !== undefined);
   const isTraining = useTraining((state) => state.run !== undefined);
+  const isCutting = useTeach((state) => state.tasks.length > 0);
   const hasNoGpu = useApp((state) => state.compute?.backend === 'wasm') && backendChoice() === 'auto';
   return (
     <>
@@ -32,7 +34,7 @@ export function BrowserNotes(): ReactElement {
           <span>{lack}</span>
         </div>
       ))}
-      {hasUpdate && !hasJob && !isTraining && (
+      {hasUpdate && !hasJob && !isTraining && !isCutting && (
         <div className="notice browser-note" role="status">
           <RefreshCw size={18} color="var(--accent)" />
           <span>A new version of Trocar is ready. Your cases stay as they are.</span>
