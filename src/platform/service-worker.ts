@@ -13,7 +13,9 @@ declare const self: {
   skipWaiting(): Promise<void>;
   addEventListener(
     type: 'install' | 'activate' | 'message',
-    listener: (event: MessageEvent & { waitUntil(work: Promise<unknown>): void; addRoutes?(rule: object): void }) => void,
+    listener: (
+      event: MessageEvent & { waitUntil(work: Promise<unknown>): void; addRoutes?(rule: object): void },
+    ) => void,
   ): void;
 };
 
