@@ -144,6 +144,8 @@ test.describe('on a tablet', () => {
     };
     const along = (lane, from, to) => Promise.all([pointOn(app, lane, from), pointOn(app, lane, to)]);
     await annotate(app, fixture('plain.mp4'));
+    // The layout can shift when the progress bar goes.
+    await analysed(app);
     await app.getByRole('button', { name: 'Blind' }).tap();
     await swipe(await along(3, 10, 30));
     await swipe(await along(3, 29, 50));
@@ -153,11 +155,15 @@ test.describe('on a tablet', () => {
     await expect(picture(app)).toHaveAttribute('data-frame', '30');
 
     await app.locator('.diagram').getByRole('button', { name: 'Hook' }).tap();
-    const { x, y, width, height } = await picture(app).boundingBox();
-    const place = (across, down) => [x + across * width, y + down * height];
-    await swipe([place(0.2, 0.2), place(0.5, 0.5)]);
-    await swipe([place(0.52, 0.52), place(0.7, 0.8)]);
+    const across = async (...points) => {
+      const { x, y, width, height } = await picture(app).boundingBox();
+      return points.map(([right, down]) => [x + right * width, y + down * height]);
+    };
     const sides = () => app.getByLabel(/^Box: /).evaluateAll((all) => all.map(({ value }) => Math.round(value)));
+    await swipe(await across([0.2, 0.2], [0.5, 0.5]));
+    await expect.poll(sides).toEqual([20, 20, 50, 50]);
+    // Beside the corner, and not on it.
+    await swipe(await across([0.52, 0.52], [0.7, 0.8]));
     await expect.poll(sides).toEqual([20, 20, 70, 80]);
     await expectAccessible(app);
 

@@ -148,12 +148,14 @@ const SPOILT = [
   'old.wmv',
 ];
 
-test('80 seeded truncations and corruptions each open and read, or are refused with a remedy', async ({
+const COPIES = process.env.TROCAR_LONG_TESTS ? 8 : 4;
+
+test(`${COPIES * SPOILT.length} seeded truncations and corruptions each open and read, or are refused with a remedy`, async ({
   harness: page,
 }) => {
   const outcomes = { read: 0, refused: 0 };
   for (const name of SPOILT) {
-    for (const { harm, bytes } of damagedCopies(bytesOf(name), 8, name, 1000)) {
+    for (const { harm, bytes } of damagedCopies(bytesOf(name), COPIES, name, 1000)) {
       await page.setInputFiles('input', { name, buffer: bytes, mimeType: '' });
       const refusal = await page.evaluate(() => harness.readThrough(harness.files()));
       const remedy = new RegExp(`^${name} .*\\. (Copy|Export|Choose|Scale|Trocar reads) `);
@@ -161,5 +163,5 @@ test('80 seeded truncations and corruptions each open and read, or are refused w
       outcomes[refusal ? 'refused' : 'read']++;
     }
   }
-  expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(15);
+  expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThanOrEqual(2 * COPIES);
 });

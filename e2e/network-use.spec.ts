@@ -11,7 +11,10 @@ async function downloadFromMock(page, path) {
   return page.getByRole('button', { name: /Real sample.*Downloads/ });
 }
 
-test('opening, playing and analysing ask only for the app’s own files', async ({ page, context }) => {
+test('opening, playing and analysing ask only for the app’s own files, and the practice case for none', async ({
+  page,
+  context,
+}) => {
   const asked = [];
   context.on('request', (request) => asked.push(request.url()));
   await page.goto(process.env.APP_URL);
@@ -21,6 +24,12 @@ test('opening, playing and analysing ask only for the app’s own files', async 
   // A worker's own request is among them, so workers are watched too.
   expect(asked).toContainEqual(expect.stringMatching(/\.wasm$/));
   expect(asked.filter((url) => !url.startsWith(process.env.APP_URL) || /drawn|\?/.test(url))).toEqual([]);
+
+  await context.setOffline(true);
+  await page.getByRole('button', { name: 'Trocar' }).click();
+  await page.getByRole('button', { name: 'Practice case (drawn)' }).click();
+  await settledOn(page, 0);
+  await expect(page.locator('.position')).toContainText('/ 1:00');
 });
 
 test('the browser itself refuses a request to another origin, from the page or a worker', async ({ app, strays }) => {
@@ -36,16 +45,6 @@ test('the browser itself refuses a request to another origin, from the page or a
   await expect.poll(() => strays.length).toBeGreaterThan(0);
   await app.close();
   strays.length = 0;
-});
-
-test('the practice case needs no network once the page has loaded', async ({ app, context }) => {
-  await pick(app, fixture('plain.mp4'));
-  await settledOn(app, 0);
-  await context.setOffline(true);
-  await app.getByRole('button', { name: 'Trocar' }).click();
-  await app.getByRole('button', { name: 'Practice case (drawn)' }).click();
-  await settledOn(app, 0);
-  await expect(app.locator('.position')).toContainText('/ 1:00');
 });
 
 test('the sample is downloaded only on a click, and refused if its checksum is wrong', async ({ page, strays }) => {

@@ -262,7 +262,10 @@ test('a dropped folder of videos is one case, which the library opens again unas
     await settledOn(page, 187);
   }));
 
-test('24 damaged label, case and model files leave the app working and a stored case as it was', async ({
+// src/storage/damaged-files.test.ts tries many more, without the app.
+const COPIES = process.env.TROCAR_LONG_TESTS ? 6 : 3;
+
+test(`${4 * COPIES} damaged label, case and model files leave the app working and a stored case as it was`, async ({
   app,
 }, testInfo) => {
   await annotate(app, fixture('plain.mp4'));
@@ -279,7 +282,7 @@ test('24 damaged label, case and model files leave the app working and a stored 
   let refused = 0;
   for (const { name, buffer } of [caseFile, table, ...models]) {
     const head = name.endsWith('.safetensors') ? Number(buffer.readBigUint64LE()) : undefined;
-    for (const { harm, bytes } of damagedCopies(buffer, 6, name, head)) {
+    for (const { harm, bytes } of damagedCopies(buffer, COPIES, name, head)) {
       writeFileSync(testInfo.outputPath(name), bytes);
       await pick(app, testInfo.outputPath(name));
       // It is refused, restored, opened or taken as the model.
@@ -289,7 +292,7 @@ test('24 damaged label, case and model files leave the app working and a stored 
       await (isRefused ? app.getByRole('button', { name: 'Dismiss' }).click() : app.goto(process.env.APP_URL));
     }
   }
-  expect(refused).toBeGreaterThan(12);
+  expect(refused).toBeGreaterThan(2 * COPIES);
   await pick(app, fixture('plain.mp4'));
   await settledOn(app, 0);
   await expect(title(app)).toHaveText('Case 1');

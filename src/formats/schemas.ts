@@ -10,7 +10,7 @@ import { MAX_LABELS } from '../case/vocabulary';
 
 const frame = z.int().nonnegative();
 
-export const labelSchema = z.object({
+const labelSchema = z.object({
   id: z.string().regex(/^[\w-]+$/),
   kind: z.enum(['tool', 'phase']),
   name: z.string().min(1),
