@@ -112,8 +112,15 @@ test('an educator makes and gives a lesson by keyboard alone, and a learner take
     await expect(question(page)).toContainText('Point at the middle.');
     await expect(notes.getByRole('region', { name: 'Now' })).toContainText('Keep the tip in view.');
     await expect(notes.getByRole('region', { name: 'What is next' })).toContainText('Which tools are in view?');
+    await page.evaluate(() => {
+      HTMLAudioElement.prototype.play = function () {
+        window.voice = this;
+        return HTMLMediaElement.prototype.play.call(this);
+      };
+    });
     await press(notes, 'PageDown', 'PageDown');
     await expect(question(page)).toContainText('Which tools');
+    expect(await page.evaluate(() => [voice.played.length > 0, voice.paused])).toEqual([true, true]);
     await press(page, 'PageDown', 'PageDown');
     await expect(question(page)).toContainText('Which phase');
     await showing(page, '');

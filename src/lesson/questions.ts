@@ -75,7 +75,7 @@ function nextTool(clip: Clip, frame: number): Asked | undefined {
 }
 
 /** The boxes that a person has drawn on this frame, by label. */
-export function boxesAt(clip: Clip, frame: number): { label: string; box: Area }[] {
+function boxesAt(clip: Clip, frame: number): { label: string; box: Area }[] {
   const source = scenesOf(clip);
   if (!itemAt(runsOf(source.lanes, GRAPH_LANE), frame)) return [];
   return (scenesAt(source, [frame])[0]?.nodes ?? []).flatMap(({ label, box }) => (box ? [{ label, box }] : []));

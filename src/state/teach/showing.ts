@@ -33,7 +33,7 @@ function resume(): void {
   else play();
 }
 
-export function goTo(step: Step | undefined): void {
+function goTo(step: Step | undefined): void {
   if (!step) return;
   const labelling = teach().show?.labellings[step.key] ?? {};
   changeShow({ key: step.key, chosen: [], labelling, shown: undefined, blank: false });
