@@ -155,9 +155,7 @@ export async function review(appUrl: string, cases = 500): Promise<void> {
       button('Like this').then(() => page.locator('.choice').first().waitFor()),
     );
     await page.keyboard.press('Escape');
-    await timed('Summary', () =>
-      button('Summary').then(() => page.locator('.summary-actions .primary:enabled').waitFor()),
-    );
+    await timed('Summary', () => button('Summary').then(() => page.locator('.confirming input:enabled').waitFor()));
     await page.keyboard.press('Escape');
     await timed('Side by side', () =>
       button('Side by side')

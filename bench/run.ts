@@ -10,6 +10,7 @@ import { analyzeSpeed } from './analyze';
 import { bigFiles } from './big-files';
 import { encodings } from './encodings';
 import { features } from './features';
+import { lessons } from './lessons';
 import { memory } from './memory';
 import { phaseSpeed } from './phases/speed';
 import { playback } from './playback';
@@ -57,6 +58,7 @@ const PARTS = {
   encodings: () => encodings([video]),
   timeline: () => timeline(app.url, hours, Math.round((hours * 20_000) / 3)),
   training: () => training(app.url, video),
+  lessons: () => lessons(app.url, video),
   review: () => review(app.url),
   phases: () => phaseSpeed(app.url),
 };

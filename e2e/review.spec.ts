@@ -5,7 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
 import { tripletTable } from '../src/testing/operations';
-import { expectAccessible } from './accessible';
+import { expectAccessible, tabTo } from './accessible';
+import { confirmation, downloadedBy } from './pictures';
 import { DRAWN_CLIP, fixture, library, pick, picture, press, saved, settledOn, test, toLibrary } from './support';
 
 const file = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
@@ -24,18 +25,6 @@ tool,Hook,0,70
 tool,Clipper,78,100
 note,${MARKUP},30,31
 `;
-
-async function downloaded(page, ask) {
-  const [download] = await Promise.all([page.waitForEvent('download'), ask()]);
-  return { name: download.suggestedFilename(), text: await readFile(await download.path(), 'utf8') };
-}
-
-async function tabTo(page, target) {
-  for (let tabs = 0; !(await target.evaluate((element) => element === document.activeElement)); tabs++) {
-    expect(tabs).toBeLessThan(80);
-    await press(page, 'Tab');
-  }
-}
 
 async function openLabelled(page) {
   await pick(page, [
@@ -76,13 +65,13 @@ test('from an empty library and by keyboard, a surgeon ticks the safety view and
   await expect(page.getByRole('dialog')).toContainText('No percentiles: it is too short');
   await press(page, 'Escape', 'Shift+R');
   await expect(page.locator('.its-stills img')).toHaveCount(2);
-  await expect(button(page, 'Save')).toBeDisabled();
-  await expect(page.getByLabel('I have looked')).toBeEnabled();
-  await tabTo(page, page.getByLabel('I have looked'));
-  const summary = await downloaded(page, () => press(page, ' ', 'Tab', 'Enter'));
+  await expect(button(page, 'Export')).toBeDisabled();
+  await expect(confirmation(page)).toBeEnabled();
+  await tabTo(page, confirmation(page));
+  const summary = await downloadedBy(page, () => press(page, ' ', 'Tab', 'Tab', 'Enter'));
   expect(summary.name).toBe('Case 1-summary.html');
 
-  await writeFile(info.outputPath('summary.html'), summary.text);
+  await writeFile(info.outputPath('summary.html'), summary.buffer);
   const elsewhere = await browser.newContext({ offline: true });
   const reader = await elsewhere.newPage();
   await reader.goto(pathToFileURL(info.outputPath('summary.html')).href);
@@ -102,7 +91,7 @@ test("a summary's stills have the privacy defaults and the case's masks", async 
   await button(page, 'Use this frame').click();
   const look = async () => {
     await press(page, 'Shift+R');
-    await expect(page.getByLabel('I have looked')).toBeEnabled();
+    await expect(confirmation(page)).toBeEnabled();
     const image = page.frameLocator('iframe').getByAltText('The chosen view');
     const row = await image.evaluate(async (still) => {
       await still.decode();
@@ -158,7 +147,7 @@ test('a library is searched, and a case is set among the others by its figures, 
   await expect(calot).toContainText(/5:00\d+(st|nd|rd|th)13:47.*5:00Reviewed/);
   await expect(calot.getByRole('img')).toHaveAccessibleName(/^3 of your operations/);
   await expectAccessible(page);
-  const { text } = await downloaded(page, () => button(page, 'Export all cases as CSV').click());
+  const text = String((await downloadedBy(page, () => button(page, 'Export all cases as CSV').click())).buffer);
   expect(
     text.match(/^.*,in_phase,Clipper,CalotTriangleDissection,\d+/gm).map((row) => row.replace(/,.*,/, ' ')),
   ).toEqual(['Case 1 0', 'Case 2 12', 'Case 3 0']);

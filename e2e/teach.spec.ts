@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
 import { findBrowser } from '../src/cli/browser';
-import { expectAccessible } from './accessible';
+import { expectAccessible, tabTo } from './accessible';
 import { confirmation, confirmed, downloadedBy, seenIn } from './pictures';
 import {
   annotate,
@@ -37,10 +37,7 @@ const lessonSaved = (page) => expect(page.locator('.lesson-saved')).toHaveText('
 /** Presses Tab until the control has the focus, and then `key`. */
 async function byKeys(page, control, key = 'Enter') {
   await expect(control).toBeEnabled();
-  for (let tabs = 0; !(await control.evaluate((element) => element === document.activeElement)); tabs++) {
-    expect(tabs, 'Tab never reaches it').toBeLessThan(80);
-    await press(page, 'Tab');
-  }
+  await tabTo(page, control);
   if (key) await press(page, key);
 }
 

@@ -5,6 +5,7 @@ import { type OpenCase, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
 import { CommandButton } from '../common/command-button';
 import { closeDialog, Modal } from '../common/modal';
+import { Confirmation } from '../privacy/confirmation';
 import { type Task, useTask } from '../privacy/use-task';
 
 /** The very file that will be saved, for a person to confirm. */
@@ -18,7 +19,6 @@ export function SummaryDialog({ current }: { current: OpenCase }): ReactElement 
     [current, withStills, finalPhases],
   );
   const { result: draft, latest, step, fault } = useTask(drafting);
-  const needsLook = draft?.stills.length !== 0;
   return (
     <Modal title="Operative summary" wide>
       <div className="summary-preview">
@@ -31,6 +31,18 @@ export function SummaryDialog({ current }: { current: OpenCase }): ReactElement 
           </div>
         )}
       </div>
+      {current.source.kind !== 'none' && (
+        <div className="summary-options">
+          <label className="check">
+            <input type="checkbox" checked={withStills} onChange={({ target }) => setWithStills(target.checked)} />
+            With stills
+          </label>
+          <CommandButton command={COMMANDS.masks} text="Mask text" />
+          <span className="quiet small">
+            Views outside the body are blurred, and the margins are black. The title and notes go as typed.
+          </span>
+        </div>
+      )}
       <div role="status" className="small">
         {fault && <p className="fault">{fault}</p>}
         {!draft && !fault && (
@@ -44,40 +56,13 @@ export function SummaryDialog({ current }: { current: OpenCase }): ReactElement 
           </p>
         ))}
       </div>
-      <div className="actions summary-actions">
-        {current.source.kind !== 'none' && (
-          <>
-            <label className="check">
-              <input type="checkbox" checked={withStills} onChange={({ target }) => setWithStills(target.checked)} />
-              With stills
-            </label>
-            <CommandButton command={COMMANDS.masks} text="Mask text" />
-          </>
-        )}
-        <span />
-        {needsLook && (
-          <label className="check">
-            <input
-              type="checkbox"
-              disabled={!draft}
-              checked={draft !== undefined && confirmed === draft}
-              onChange={({ target }) => setConfirmed(target.checked ? draft : undefined)}
-            />
-            I have looked, and nothing here identifies the patient or the staff
-          </label>
-        )}
-        <button
-          type="button"
-          className="primary"
-          disabled={!draft || (needsLook && confirmed !== draft)}
-          onClick={() => {
-            closeDialog();
-            if (draft) saveSummary(current, draft);
-          }}
-        >
-          Save
-        </button>
-      </div>
+      <Confirmation
+        ready={draft !== undefined}
+        confirmed={confirmed === draft}
+        confirm={(isOn) => setConfirmed(isOn ? draft : undefined)}
+        close={closeDialog}
+        write={() => draft && saveSummary(current, draft)}
+      />
     </Modal>
   );
 }
