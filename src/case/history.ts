@@ -53,7 +53,7 @@ export function splicesBetween(before: CaseDocument, after: CaseDocument): Splic
 const SPREAD_LIMIT = 10_000;
 
 /** Each list is copied once however many splices touch it, so replaying a long history stays quick. */
-export function applySplices(document: CaseDocument, splices: Iterable<Splice>): CaseDocument {
+function applySplices(document: CaseDocument, splices: Iterable<Splice>): CaseDocument {
   const lists = listsOf(document);
   const copies = new Map<string, object[]>();
   for (const { list, index, removed, added } of splices) {

@@ -78,7 +78,7 @@ export function addObject(
 }
 
 /** Makes an object last through a span. Others of its kind there, before or after it, are the same one, and join it. */
-export function stretchObject(document: CaseDocument, object: SceneObject, span: Interval): CaseDocument {
+function stretchObject(document: CaseDocument, object: SceneObject, span: Interval): CaseDocument {
   const parts = [object];
   for (const other of document.objects) {
     if (
@@ -126,7 +126,7 @@ export function objectThrough(
   return object ? [stretchObject(document, object, span), object.id] : addObject(document, set, label, span);
 }
 
-export function objectIn({ objects }: CaseDocument, id: string): SceneObject {
+function objectIn({ objects }: CaseDocument, id: string): SceneObject {
   const object = objects.find((each) => each.id === id);
   if (!object) throw new Error('That object is no longer in the graph.');
   return object;

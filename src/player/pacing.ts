@@ -3,7 +3,7 @@ import { type FrameTable, frameAt } from '../case/frame-table';
 import { GRID_SPACING, type Grid } from '../case/grid';
 
 /** Seconds. A map is never drawn on a frame farther than this from its own. */
-export const MAP_REACH = GRID_SPACING + 1e-6;
+const MAP_REACH = GRID_SPACING + 1e-6;
 const FAST_PICTURES_PER_SECOND = 33;
 
 /** The frame to show after `last`: the next one or, at speed, a later one, and on the grid where possible. */

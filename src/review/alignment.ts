@@ -21,7 +21,7 @@ export interface Alignment {
   length: number;
 }
 
-export const twinOf = ({ labels }: Chronicle, { id, kind, name }: Label): Label | undefined =>
+const twinOf = ({ labels }: Chronicle, { id, kind, name }: Label): Label | undefined =>
   labels.find((label) => label.id === id) ?? findLabel(ofKind(labels, kind), name);
 
 /** The phases come in the first case's order, and those that only the other has go where it has them. */

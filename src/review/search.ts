@@ -23,7 +23,7 @@ export interface Answer {
   cases: Map<string, { hits: Hit[]; count: number }>;
 }
 
-export const MOST_HITS = 40;
+const MOST_HITS = 40;
 /** Moments that are nearer than this are listed as one. */
 const APART_SECONDS = 5;
 

@@ -93,7 +93,7 @@ async function openLabelsOf(names: readonly string[], labels: readonly Picked[])
 }
 
 /** Whatever was dropped or picked: a recording's files or folder, its label files, a model, a backup or results. */
-export async function openFiles(picked: readonly Picked[], wanted?: CaseSummary, folder?: Folder): Promise<void> {
+async function openFiles(picked: readonly Picked[], wanted?: CaseSummary, folder?: Folder): Promise<void> {
   if (useApp.getState().dialog?.kind === 'live') return report('Close the live source first.');
   const named = (pattern: RegExp, files = picked): Picked[] => files.filter(({ file }) => pattern.test(file.name));
   const [labels, models, backups] = [named(LABEL_FILE), named(/\.safetensors$/i), named(/\.zip$/i)];

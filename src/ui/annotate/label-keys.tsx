@@ -2,12 +2,12 @@ import type { ReactElement, ReactNode } from 'react';
 import { laneOf } from '../../case/document';
 import { itemAt } from '../../case/intervals';
 import { type Label, type LabelKind, ofKind } from '../../case/vocabulary';
+import { percent } from '../../case/wording';
 import { paintPhase, toggleTool } from '../../state/editing';
 import { decidedRuns, isBlind, labelsOf, modelLabels } from '../../state/selectors';
 import { useApp } from '../../state/store';
 import { Keys } from '../common/command-button';
 import { setText, useFollower } from '../common/follower';
-import { percent } from '../common/format';
 import { LabelName, tinted } from '../common/label-name';
 
 function LabelKey({ label, index }: { label: Label; index: number }): ReactElement {

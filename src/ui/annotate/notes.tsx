@@ -3,10 +3,10 @@ import { type ReactElement, useState } from 'react';
 import type { Note } from '../../case/document';
 import { putNote } from '../../case/document-edits';
 import { timeOf } from '../../case/frame-table';
+import { clockTime } from '../../case/wording';
 import { goToSpan } from '../../state/navigation';
 import { edit } from '../../state/saving';
 import { useApp } from '../../state/store';
-import { clockTime } from '../common/format';
 import { closeDialog, Modal } from '../common/modal';
 
 function whenOf({ start, end }: Note): string {

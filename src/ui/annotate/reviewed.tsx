@@ -4,10 +4,10 @@ import { lanesOf, reviewedSpans } from '../../case/document';
 import { type FrameTable, secondsCovered } from '../../case/frame-table';
 import { gaps, type Interval, outside } from '../../case/intervals';
 import { PHASE_LANE } from '../../case/lanes';
+import { clockTime } from '../../case/wording';
 import { acceptAllPhases } from '../../state/deciding';
 import { activeSet, decidedRuns, proposedOn } from '../../state/selectors';
 import { useApp } from '../../state/store';
-import { clockTime } from '../common/format';
 
 const secondsLeft = (table: FrameTable, done: readonly Interval[]): number =>
   secondsCovered(table, gaps(done, table.times.length));

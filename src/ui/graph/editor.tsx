@@ -6,12 +6,12 @@ import { keyFramesOf } from '../../case/scene-graph';
 import { describeEdge, phraseText, readPhrase, titleIn } from '../../case/scene-words';
 import { type Scene, toolScene } from '../../case/scenes';
 import { ofKind, titleOf, type Word } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import { COMMANDS, GRAPH_FIELD } from '../../state/commands';
 import { addTyped, chosenPart, linkObjects, NEW_SECONDS, removePart, setBox, setPartEdge } from '../../state/drawing';
 import { usePhases } from '../../state/phase-store';
 import { useApp, useLive } from '../../state/store';
 import { CommandButton } from '../common/command-button';
-import { clockTime } from '../common/format';
 import { SideFields } from '../common/side-fields';
 import { useScene, useWords } from './use-scene';
 

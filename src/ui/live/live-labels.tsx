@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
 import { laneOf } from '../../case/document';
 import { ofKind } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import { keepLiveNote, markLive, typeLiveNote } from '../../state/live-source';
 import { useCapture } from '../../state/live-store';
 import { labelsOf } from '../../state/selectors';
 import { useApp } from '../../state/store';
 import { Keys } from '../common/command-button';
-import { clockTime } from '../common/format';
 import { LabelName, tinted } from '../common/label-name';
 
 export const NOTE_FIELD = 'live-note';

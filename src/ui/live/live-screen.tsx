@@ -1,17 +1,17 @@
 import { Circle, Square } from 'lucide-react';
 import { type CSSProperties, type ReactElement, useEffect } from 'react';
 import { ofKind } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import { bitrateOf } from '../../live/signal';
 import { chooseDevice, endLive, markLive, showLiveOn, startRecording } from '../../state/live-source';
 import { useCapture } from '../../state/live-store';
 import { labelsOf } from '../../state/selectors';
 import { useApp } from '../../state/store';
-import { clockTime } from '../common/format';
+import { byteSize } from '../common/format';
 import { Problem } from '../common/problem';
 import { ToolName } from '../review/stage';
 import { ToolBars } from '../review/tool-bars';
 import { useModelLabels } from '../review/use-model-labels';
-import { byteSize } from '../start/format';
 import { LiveLabels, LiveNotes, NOTE_FIELD } from './live-labels';
 import './live.css';
 

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { report } from '../../state/notices';
 import { useArchive, watchArchive } from '../../state/review/archive';
-import { counted } from '../start/format';
+import { counted } from '../common/format';
 
 /** What `ask` gives of the library, asked again as more of it is read. Without it, the library is left alone. */
 export function useFromArchive<Result>(

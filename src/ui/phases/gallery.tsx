@@ -1,11 +1,11 @@
 import { type ReactElement, useState } from 'react';
 import { MAX_NAME_LENGTH } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import type { GraphKind } from '../../protoflow/model-file';
 import { renamePrototype } from '../../state/phase-models';
 import { nearestMoments, seekToSecond } from '../../state/phases';
 import { type LoadedPhaseModel, useApp } from '../../state/store';
 import { CommittedInput } from '../common/committed-input';
-import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
 import { closeDialog, Modal } from '../common/modal';
 import { Diagram } from '../graph/diagram';

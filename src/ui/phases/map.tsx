@@ -1,11 +1,11 @@
 import { type MouseEvent, type ReactElement, useEffect, useState } from 'react';
 import type { Point } from '../../case/reading';
+import { clockTime } from '../../case/wording';
 import type { PhaseMap } from '../../protoflow/workflow';
 import { report } from '../../state/notices';
 import { usePhases } from '../../state/phase-store';
 import { phaseMap, seekToSecond } from '../../state/phases';
 import { type LoadedPhaseModel, useApp } from '../../state/store';
-import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
 import { closeDialog, Modal } from '../common/modal';
 import { usePhaseLabels, usePrototypes } from './prototypes';

@@ -3,6 +3,7 @@ import { at, countWhile } from '../../case/arrays';
 import { timeOf } from '../../case/frame-table';
 import { itemAt } from '../../case/intervals';
 import { OUTSIDE_LANE } from '../../case/lanes';
+import { clockTime, roughDuration } from '../../case/wording';
 import { ALL_SAFEGUARDS } from '../../privacy/concealment';
 import { selectAt } from '../../state/editing';
 import {
@@ -17,7 +18,6 @@ import { seekToFrame } from '../../state/playback';
 import { showScreen } from '../../state/screens';
 import { type OpenCase, type PictureTarget, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
-import { clockTime, roughDuration } from '../common/format';
 import { closeDialog, Modal } from '../common/modal';
 import { Confirmation } from './confirmation';
 import { MaskablePicture, MaskList } from './masks';

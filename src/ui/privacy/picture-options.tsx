@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import { nearestEdge, timeOf } from '../../case/frame-table';
+import { clockTime } from '../../case/wording';
 import { clockSeconds } from '../../formats/table';
 import type { PictureChoices } from '../../state/picture-exports';
 import { hasSound, isBlind } from '../../state/selectors';
 import { type OpenCase, useApp } from '../../state/store';
 import { CommittedInput } from '../common/committed-input';
-import { clockTime } from '../common/format';
 
 interface Props {
   current: OpenCase;

@@ -1,13 +1,13 @@
 import { Clapperboard, Image, Presentation, SquareDashed } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { OUTSIDE_LANE } from '../../case/lanes';
+import { roughDuration } from '../../case/wording';
 import { screenedShare } from '../../privacy/screening';
 import { COMMANDS } from '../../state/commands';
 import { setScreening } from '../../state/screening';
 import { itemsOn } from '../../state/selectors';
 import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
-import { roughDuration } from '../common/format';
 import './privacy.css';
 
 export function PrivacySection(): ReactElement {

@@ -1,10 +1,10 @@
 import type { CSSProperties, ReactElement } from 'react';
 import { type Label, titleOf } from '../../case/vocabulary';
+import { percent } from '../../case/wording';
 import { showPictureOn } from '../../state/playback';
 import { showsTool } from '../../state/selectors';
 import { type LiveState, type OpenCase, useApp } from '../../state/store';
 import { setText, useFollower } from '../common/follower';
-import { percent } from '../common/format';
 import { tinted } from '../common/label-name';
 import { GraphOverlay } from '../graph/overlay';
 import { useModelLabels } from './use-model-labels';

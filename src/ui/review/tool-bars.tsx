@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { type Label, titleOf } from '../../case/vocabulary';
+import { percent } from '../../case/wording';
 import { type LiveState, useApp } from '../../state/store';
 import { setText, useFollower } from '../common/follower';
-import { percent } from '../common/format';
 import { tinted } from '../common/label-name';
 import { useModelLabels } from './use-model-labels';
 

@@ -1,12 +1,12 @@
 import { Maximize2, Pause, Play, StepBack, StepForward, Volume2, VolumeX, ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { timeOf } from '../../case/frame-table';
+import { clockTime, roughDuration } from '../../case/wording';
 import { setSweeping } from '../../state/analysis';
 import { COMMANDS } from '../../state/commands';
 import { setRate } from '../../state/playback';
 import { type OpenCase, useApp, useLive } from '../../state/store';
 import { CommandButton } from '../common/command-button';
-import { clockTime, roughDuration } from '../common/format';
 import { LiveText } from '../common/live-text';
 import { SpeedPicker } from '../common/speed-picker';
 

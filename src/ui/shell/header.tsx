@@ -1,12 +1,12 @@
 import { FolderOpen, Keyboard } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { percent } from '../../case/wording';
 import { COMMANDS } from '../../state/commands';
 import { showScreen } from '../../state/screens';
 import { type AppState, type LiveState, useApp } from '../../state/store';
 import { useTraining } from '../../state/training-store';
 import { describeCompute } from '../../tensor/compute';
 import { CommandButton } from '../common/command-button';
-import { percent } from '../common/format';
 import { LiveText } from '../common/live-text';
 import { CaseTitle } from '../start/case-title';
 import { Menus } from './menus';

@@ -1,11 +1,11 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { roughDuration } from '../../case/wording';
 import { COMMANDS } from '../../state/commands';
 import { report } from '../../state/notices';
 import { editHere, saveNow } from '../../state/saving';
 import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
-import { roughDuration } from '../common/format';
 import { Problem } from '../common/problem';
 import { TeachNotices } from '../teach/teach-notices';
 import { OpeningPreview } from './opening-preview';

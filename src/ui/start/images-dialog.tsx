@@ -1,10 +1,10 @@
 import { type ReactElement, useMemo, useState } from 'react';
 import { at } from '../../case/arrays';
+import { clockTime } from '../../case/wording';
 import { IMAGE_RATES, numberingOf, seriesTable } from '../../sources/image-series';
 import type { SourceDialog } from '../../state/source-dialogs';
-import { clockTime } from '../common/format';
+import { counted, someOf } from '../common/format';
 import { closeDialog, Modal } from '../common/modal';
-import { counted, someOf } from './format';
 
 export function ImagesDialog({ series, strays, timing, done }: SourceDialog & { kind: 'images' }): ReactElement {
   const numbering = useMemo(() => numberingOf(series), [series]);

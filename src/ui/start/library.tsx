@@ -1,5 +1,6 @@
 import { Download, FileVideo, Pencil, Trash2 } from 'lucide-react';
 import { type ReactElement, useCallback, useEffect, useState } from 'react';
+import { clockTime } from '../../case/wording';
 import { MAX_QUERY_LENGTH } from '../../review/query';
 import { COMMANDS } from '../../state/commands';
 import { pickFiles, pickRecordingFolder } from '../../state/files';
@@ -8,11 +9,10 @@ import { searchLibrary } from '../../state/review/archive';
 import { type CaseSummary, useApp } from '../../state/store';
 import { BlobImage } from '../common/blob-image';
 import { CommandButton } from '../common/command-button';
-import { clockTime } from '../common/format';
+import { counted, dateAndTime, someOf } from '../common/format';
 import { Modal } from '../common/modal';
 import { RowActions } from '../common/row-actions';
 import { ArchiveStatus, useFromArchive } from '../overview/use-archive';
-import { counted, dateAndTime, someOf } from './format';
 import { type Found, SearchHits } from './search-hits';
 
 const PAGE = 30;

@@ -1,13 +1,13 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { at } from '../../case/arrays';
+import { clockTime } from '../../case/wording';
 import { naturalOrder } from '../../formats/data-folder';
 import type { Picked } from '../../state/cases';
 import { askForPicked } from '../../state/files';
 import type { SourceDialog } from '../../state/source-dialogs';
-import { clockTime } from '../common/format';
+import { byteSize, dateAndTime } from '../common/format';
 import { closeDialog, Modal } from '../common/modal';
-import { byteSize, dateAndTime } from './format';
 
 export const keyOf = ({ file }: Picked): string => `${file.name} ${file.size} ${file.lastModified}`;
 

@@ -9,7 +9,7 @@ import { addToLesson, spanText, spanToAdd } from '../../state/teach/adding';
 import { editLesson } from '../../state/teach/lessons';
 import { useTeach } from '../../state/teach/store';
 import { BlobImage } from '../common/blob-image';
-import { counted } from '../start/format';
+import { counted } from '../common/format';
 import { Button } from './action-button';
 import { timeIn } from './controls';
 

@@ -1,6 +1,7 @@
 import { Mic, Square, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { frameCount } from '../../case/intervals';
+import { clockTime, percent } from '../../case/wording';
 import { type Clip, framesOf, LIMITS, OVERLAY_NAMES, OVERLAYS } from '../../lesson/lesson';
 import { canPractise } from '../../lesson/practice';
 import { offers } from '../../lesson/steps';
@@ -8,7 +9,6 @@ import { narrate } from '../../state/teach/clips';
 import { editClip } from '../../state/teach/lessons';
 import { toggleOverlay } from '../../state/teach/showing';
 import { useTeach } from '../../state/teach/store';
-import { clockTime, percent } from '../common/format';
 import { Button } from './action-button';
 import { PausePoints } from './pause-points';
 import { Tick } from './tick';

@@ -1,6 +1,7 @@
 import { ArrowUpRight, Eraser, Flashlight, Pause, Pencil, Play, Volume2, VolumeX, ZoomIn } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { timeOf } from '../../case/frame-table';
+import { clockTime } from '../../case/wording';
 import { type Clip, framesOf, OVERLAY_NAMES, OVERLAYS, tableOf } from '../../lesson/lesson';
 import { offers } from '../../lesson/steps';
 import { ACTIONS } from '../../state/teach/actions';
@@ -8,7 +9,6 @@ import { cycleZoom } from '../../state/teach/pointing';
 import { RATES, setRate } from '../../state/teach/projector';
 import { scrub } from '../../state/teach/showing';
 import { shownOf, useStage, useTeach } from '../../state/teach/store';
-import { clockTime } from '../common/format';
 import { ActionButton } from './action-button';
 
 const TOOLS = { pen: Pencil, arrow: ArrowUpRight, spotlight: Flashlight };

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactElement, useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
+import { clockTime } from '../../case/wording';
 import { type Lesson, titleOfClip, titleOfLesson } from '../../lesson/lesson';
 import { rightAnswer } from '../../lesson/questions';
 import { type Step, stepsOf } from '../../lesson/steps';
@@ -8,7 +9,6 @@ import { ACTIONS } from '../../state/teach/actions';
 import { changeShow } from '../../state/teach/showing';
 import type { Show } from '../../state/teach/store';
 import { BlobImage } from '../common/blob-image';
-import { clockTime } from '../common/format';
 import { ActionButton } from './action-button';
 import { useTeachKeys } from './keys';
 import './notes-window.css';

@@ -11,7 +11,7 @@ import { editClip } from '../../state/teach/lessons';
 import { editPause } from '../../state/teach/pointing';
 import { scrub } from '../../state/teach/showing';
 import { useStage } from '../../state/teach/store';
-import { counted } from '../start/format';
+import { counted } from '../common/format';
 import { ActionButton, Button } from './action-button';
 import { timeIn } from './controls';
 import { QuestionEditor } from './question-editor';

@@ -3,11 +3,11 @@ import { laneOf } from '../../case/document';
 import { itemAt } from '../../case/intervals';
 import { type Lanes, runsOf } from '../../case/lanes';
 import { type Label, ofKind, titleOf } from '../../case/vocabulary';
+import { percent } from '../../case/wording';
 import { type Clip, framesOf } from '../../lesson/lesson';
 import { answerLanes, meanOverlap, practisedLabels, scoresOf } from '../../lesson/practice';
 import { handIn, next, toggleLabel } from '../../state/teach/showing';
 import { useStage } from '../../state/teach/store';
-import { percent } from '../common/format';
 import { tinted } from '../common/label-name';
 import { Button } from './action-button';
 

@@ -1,11 +1,11 @@
 import { Check, Download, Minus, RotateCcw, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { percent } from '../../case/wording';
 import { type Lesson, LIMITS, titleOfLesson } from '../../lesson/lesson';
 import { type Attempt, pointsOf, type Result, resultsOf } from '../../lesson/results';
 import { exportScore } from '../../state/teach/exchange';
 import { leaveShow, next, startAgain } from '../../state/teach/showing';
-import { percent } from '../common/format';
-import { counted } from '../start/format';
+import { counted } from '../common/format';
 import { Button } from './action-button';
 
 interface Props {

@@ -1,9 +1,9 @@
 import { CircleAlert } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
+import { roughDuration } from '../../case/wording';
 import { watchCases } from '../../state/teach/following';
 import { guardUnsaved, saveLessons } from '../../state/teach/lessons';
 import { useTeach } from '../../state/teach/store';
-import { roughDuration } from '../common/format';
 
 /** On every screen, since a clip is cut and saved while the work on a case goes on. */
 export function TeachNotices(): ReactElement {

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { type FrameTable, secondsCovered, timeOf } from '../../case/frame-table';
+import { clockTime } from '../../case/wording';
 import { useRecordingNews } from '../../state/recording-news';
 import { useFollower } from '../common/follower';
-import { clockTime } from '../common/format';
 import './damage-marks.css';
 
 /** Bands across every lane, where the recording has no pictures. */

@@ -5,12 +5,12 @@ import { GRAPH_LANE, OUTSIDE_LANE, PHASE_LANE, present, UNSURE_LANE } from '../.
 import type { Proposals } from '../../case/proposals';
 import type { Span } from '../../case/span';
 import { ofKind, titleOf } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import { comparisonOf } from '../../state/comparing';
 import { chosenPart } from '../../state/drawing';
 import { startedSpan } from '../../state/editing';
 import { activeLanes, decidedRuns, isBlind, labelsOf, proposedOn } from '../../state/selectors';
 import type { AppState, LiveState, OpenCase } from '../../state/store';
-import { clockTime } from '../common/format';
 import { Brush, hatch, type Pen } from './brush';
 import { paintCurve, paintFlags } from './curves';
 import {

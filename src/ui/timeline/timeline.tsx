@@ -1,10 +1,10 @@
 import { type ReactElement, useCallback } from 'react';
 import { timeOf } from '../../case/frame-table';
 import type { Span } from '../../case/span';
+import { clockTime } from '../../case/wording';
 import { activeLane, showsPhases } from '../../state/selectors';
 import { type OpenCase, useApp, useLive } from '../../state/store';
 import { useFollower } from '../common/follower';
-import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
 import { DamageKey, DamageMarks } from './damage-marks';
 import { timelinePainter } from './paint';

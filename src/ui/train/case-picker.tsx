@@ -1,9 +1,9 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { clockTime } from '../../case/wording';
 import { useApp } from '../../state/store';
 import { pickFolder, pickLabelFolder } from '../../state/training-data';
 import { useTraining } from '../../state/training-store';
-import { clockTime } from '../common/format';
 import { FindRecordings } from './find-recordings';
 
 const choose = (chosen: string[]): void => useTraining.setState({ chosen, outcome: undefined, losses: {} });

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { titleOf } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import type { PhaseOutline } from '../../protoflow/training/split';
 import { type PhaseOutcome, useTraining } from '../../state/training-store';
-import { clockTime } from '../common/format';
 import { Change, Remarks, ResultsHeading, SplitNotice, WayToLabels } from './parts';
 
 const MODES = { offline: 'As chapters', online: 'Each second by itself' } as const;

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { roughDuration } from '../../case/wording';
 import { STAGE_TITLES } from '../../laptool/training/settings';
 import { PHASE_STAGE_TITLES } from '../../protoflow/training/settings';
 import { modelFor } from '../../state/models';
@@ -6,7 +7,6 @@ import { useApp } from '../../state/store';
 import { cancelTraining, discardTraining, resumeTraining, setPaused, startTraining } from '../../state/training';
 import { pickFolder } from '../../state/training-data';
 import { methodTitleOf, type Run, type TrainingJob, useTraining } from '../../state/training-store';
-import { roughDuration } from '../common/format';
 import { FindRecordings } from './find-recordings';
 
 export function StartButton(): ReactElement {

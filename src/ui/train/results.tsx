@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { at } from '../../case/arrays';
 import type { Label } from '../../case/vocabulary';
+import { clockTime } from '../../case/wording';
 import type { Row, Scores } from '../../laptool/training/score';
 import { modelLabels } from '../../state/selectors';
 import { useApp } from '../../state/store';
@@ -8,7 +9,6 @@ import { goToFrame } from '../../state/training';
 import type { Outcome } from '../../state/training-store';
 import type { Metrics } from '../../tensor/metrics';
 import { BlobImage } from '../common/blob-image';
-import { clockTime } from '../common/format';
 import { LabelName } from '../common/label-name';
 import { Change, Combination, Remarks, ResultsHeading, SplitNotice } from './parts';
 
