@@ -19,7 +19,7 @@ async function lessonOf(appUrl: string, clips: number): Promise<Row> {
     const click = (name: string): Promise<void> => page.getByRole('button', { name, exact: true }).click();
     const exported = async (format: string, ending: string): Promise<string> => {
       await click('Export…');
-      await page.getByLabel(format).check();
+      await page.getByRole('radio', { name: format }).check();
       await page.getByLabel('I have looked').check();
       const download = page.waitForEvent('download', (each) => each.suggestedFilename().endsWith(ending));
       return secondsOf(() => click('Export').then(async () => (await download).saveAs(`.cache/bench${ending}`)));
