@@ -60,13 +60,19 @@ test('each tool is named and lit where it is, at any size of window @both', asyn
     );
     expect(largestGap(peaks.flat(), tips.flat())).toBeLessThan(0.1);
     const points = [...peaks, [0.5, 0.95]];
-    await app.keyboard.press('h');
-    await expect(names(app)).toHaveCount(0);
-    const bare = await coloursAt(app, points);
-    await app.keyboard.press('h');
+    const afterToggling = async (count) => {
+      await app.keyboard.press('h');
+      await expect(names(app)).toHaveCount(count);
+      await app.waitForTimeout(200);
+      return coloursAt(app, points);
+    };
     const tinted = (colour, over) => colour.map((level, channel) => 0.3 * level + 0.7 * over[channel]);
-    const expected = [tinted(bare[0], [0x56, 0xb4, 0xe9]), tinted(bare[1], [0x1f, 0xc9, 0x99]), bare[2]];
-    await expect.poll(async () => largestGap((await coloursAt(app, points)).flat(), expected.flat())).toBeLessThan(25);
+    // The picture is drawn in a worker, which can be behind the names in either look.
+    await expect(async () => {
+      const [bare, lit] = [await afterToggling(0), await afterToggling(2)];
+      const expected = [tinted(bare[0], [0x56, 0xb4, 0xe9]), tinted(bare[1], [0x1f, 0xc9, 0x99]), bare[2]];
+      expect(largestGap(lit.flat(), expected.flat())).toBeLessThan(25);
+    }).toPass({ timeout: 120_000 });
   }
 });
 

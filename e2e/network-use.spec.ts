@@ -23,7 +23,8 @@ test('opening, playing and analysing ask only for the app’s own files, and the
   await settledOn(page, 99);
   // A worker's own request is among them, so workers are watched too.
   expect(asked).toContainEqual(expect.stringMatching(/\.wasm$/));
-  expect(asked.filter((url) => !url.startsWith(process.env.APP_URL) || /drawn|\?/.test(url))).toEqual([]);
+  const isOwn = (url) => url.replace(/^blob:/, '').startsWith(process.env.APP_URL);
+  expect(asked.filter((url) => !isOwn(url) || /drawn|\?/.test(url))).toEqual([]);
 
   await context.setOffline(true);
   await page.getByRole('button', { name: 'Trocar' }).click();

@@ -239,11 +239,15 @@ for (const source of ['named.mp4', 'wrapped.dcm'])
       if (await sound.count()) await sound.check();
       files.push(await confirmed(app));
     }
-    await press(app, 'Control+k');
-    await app.keyboard.type('Back up the library');
-    files.push(await downloadedBy(app, () => press(app, 'Enter')));
+    await press(app, 'Shift+R');
+    files.push(await confirmed(app));
+    for (const command of ['Back up the library', "Export every case's figures"]) {
+      await press(app, 'Control+k');
+      await app.keyboard.type(command);
+      files.push(await downloadedBy(app, () => press(app, 'Enter')));
+    }
     expect(files.map(({ name }) => name.split('.').at(-1))).toEqual(
-      expect.arrayContaining(['trocar', 'zip', 'mp4', 'png']),
+      expect.arrayContaining(['trocar', 'zip', 'mp4', 'png', 'html']),
     );
     for (const { name, buffer } of files.filter(({ name }) => /\.(trocar|xml|eaf)$|(coco|1)\.json$/.test(name)))
       expect(String(buffer), name).toContain('Case 1');

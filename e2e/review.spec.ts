@@ -216,6 +216,22 @@ test('a link reopens its frame, even if the recording must be chosen again, and 
   await expect(page.getByRole('alert')).toContainText('a case that this browser does not have');
 });
 
+test('an image that stays up for long gets its heat map while it plays', async ({ app: page }) => {
+  const buffer = await readFile(fixture('drawn-1.png'));
+  await pick(
+    page,
+    Array.from({ length: 20 }, (_, number) => ({ name: `${number}.png`, mimeType: 'image/png', buffer })),
+  );
+  await page.getByLabel('Images each second').fill('0.01');
+  await press(page, 'Enter');
+  await page.getByText('Whole case analysed').waitFor();
+  await button(page, 'Play').click();
+  const timeline = page.getByRole('slider', { name: 'Timeline' });
+  await timeline.click({ position: { x: 0.76 * (await timeline.boundingBox()).width, y: 5 } });
+  await settledOn(page, 15);
+  await expect(button(page, 'Pause')).toBeVisible();
+});
+
 test.describe('on a tablet', () => {
   test.use({ viewport: { width: 820, height: 1180 }, hasTouch: true, isMobile: true });
 

@@ -84,7 +84,7 @@ test('a case is not named after its file, and no file name is in its backup', as
     app.getByRole('button', { name: 'Back up' }).click(),
   ]);
   const entries = Object.entries(unzipSync(readFileSync(await backup.path())));
-  expect(entries).toHaveLength(2);
+  expect(entries.filter(([path]) => path.endsWith('.trocar'))).toHaveLength(2);
   for (const [path, bytes] of entries) expect(path + strFromU8(bytes)).not.toContain('Planted');
 
   await app.getByLabel('Search').fill('planted.mp4');

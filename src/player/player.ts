@@ -210,7 +210,8 @@ export class Player {
     const mends = this.grid.has(decoded.frame) && cost <= GRID_SPACING / 2 && this.clock.rate <= 2;
     readings.request(decoded, !lacksOwn && !mends && (playing || this.clock.rate > 1)).then(
       () => {
-        if (!this.playing && this.reel.shown?.frame === decoded.frame) this.draw();
+        // While playing too: an image of a sparse sequence stays up for seconds.
+        if (this.reel.shown?.frame === decoded.frame) this.draw();
         this.analyse();
       },
       (error: unknown) => readings === this.readings && this.events.failed(messageOf(error)),

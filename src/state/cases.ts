@@ -89,9 +89,10 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
   const recording = await factsOf(source, info, mark, kind);
   const id = (await adopt?.(recording, info.table)) ?? known?.id;
   const fresh = known ? undefined : newCase(title ?? (await neutralTitle()), recording, info.table, newDocument());
-  const date = kind === 'sample' || !('files' in source) ? undefined : source.files[0]?.lastModified;
-  if (fresh) Object.assign(fresh.summary, { fileNames }, date && { date });
+  if (fresh) Object.assign(fresh.summary, { fileNames });
   const { summary, history, readOnly } = await holdCase(id ?? fresh?.summary.id ?? '', fresh);
+  // A copy of the file can be younger than the operation, and so can a case that came from labels or results.
+  const date = Math.min(summary.date ?? Date.now(), ('files' in source && source.files[0]?.lastModified) || Infinity);
   const current = {
     ...info,
     id: summary.id,
@@ -101,7 +102,7 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
     source: { ...source, index: info.index },
     drawn,
     isRecordedHere: summary.isRecordedHere,
-    date: summary.date,
+    date,
   };
   inHand.set(current.id, current.source);
   const { frame = 0, ...place } = summary.place ?? {};
@@ -122,7 +123,7 @@ export async function open(opening: Opening, progress: Progress): Promise<void> 
 
   // These are conveniences, and saving has its own say about faults in storage.
   const extras = async (): Promise<void> => {
-    await updateCase(summary.id, { openedAt: Date.now(), ...(fileNames && { fileNames }) });
+    await updateCase(summary.id, { openedAt: Date.now(), date, ...(fileNames && { fileNames }) });
     if (handles) await updateCase(summary.id, { handles });
     if (info.index && !index) await saveIndex(summary.id, info.index);
     if (!summary.thumbnail && mark) await keepThumbnail(current);

@@ -17,7 +17,7 @@ export const summarySchema = z.object({
   /** The text of its notes, for searching. */
   words: z.string(),
   openedAt: z.number(),
-  /** The date of its recording's file, or else when it was added. It is in a backup, and in nothing else that is exported. */
+  /** The earlier of its recording's file's date and when it was added. It is in a backup, and in nothing else that is exported. */
   date: z.number().optional(),
   /** When an analysis of it was last saved. */
   analysedAt: z.number().optional(),
