@@ -187,6 +187,20 @@ test('a library is searched, and a case is set among the others by its figures, 
   await expect(library(page)).toContainText('Nothing in the library answers that');
 });
 
+test('a recording that may start late gets percentiles once its start is confirmed', async ({ app: page }) => {
+  const rows = tripletTable(1)
+    .replace(/^(\d+),0,/gm, '$1,,')
+    .trim()
+    .split('\n');
+  // Its first half minute is gone, and what is left of the preparation is unlabelled.
+  const cut = [rows[0], ...rows.slice(31).map((row, second) => row.replace(/^\d+/, second))];
+  await pick(page, file('VID01.csv', cut.join('\n')));
+  await button(page, 'Figures').click();
+  await expect(page.getByRole('dialog')).toContainText('may start late');
+  await page.getByRole('button', { name: 'Yes, it does' }).click();
+  await expect(page.getByRole('row', { name: 'Length', exact: false }).first()).toContainText(/15:30\d+(st|nd|rd|th)/);
+});
+
 test('a link reopens its frame, even if the recording must be chosen again, and a broken one says why', async ({
   app: page,
   context,

@@ -48,6 +48,7 @@ export class Player {
   private playing = false;
   private loop: Interval | undefined;
   private animation = 0;
+  private landedOn: number | undefined;
   private readonly awaitingLanding: ((frame: number) => void)[] = [];
 
   constructor(
@@ -159,7 +160,8 @@ export class Player {
     if (this.readings) this.readings.latest = undefined;
     cancelAnimationFrame(this.animation);
     this.draw();
-    this.analyse(true);
+    this.landedOn = shown?.frame;
+    this.analyse();
     if (sought === undefined) this.announceLanding();
     this.tick();
   }
@@ -192,11 +194,11 @@ export class Player {
     this.seek(frame);
   }
 
-  /** Hands the analyst its next frame. One that is paused on, or just `landed` on, is always analysed in full. */
-  private analyse(landed = false): void {
+  /** Hands the analyst its next frame. One that is paused on, or landed on, is always analysed in full. */
+  private analyse(): void {
     const { readings, playing, reel } = this;
     if (!readings || readings.busy || !reel.shown || reel.sought !== undefined) return;
-    const lacksOwn = (landed || !playing) && readings.lacks(reel.shown.frame, true);
+    const lacksOwn = (!playing || reel.shown.frame === this.landedOn) && readings.lacks(reel.shown.frame, true);
     const waiting = reel.ahead.map(({ frame }) => frame).filter((frame) => readings.lacks(frame, false));
     const cost = playing ? (readings.cost / 1000) * this.clock.rate : 0;
     const frame = nextToAnalyse(this.table, this.grid, waiting, {

@@ -84,6 +84,20 @@ test('only a whole cholecystectomy gets percentiles', () => {
   expect(new Set(ranked(chronicleWith(WHOLE_OPERATION, 500)))).toEqual(new Set(['length', 'phase']));
 });
 
+test('a short preparation that is only proposed leaves the start in doubt', () => {
+  const proposedFor = (end) => {
+    const sheet = sheetOfDocument(
+      documentWith({ ...WHOLE_OPERATION, Preparation: [], CalotTriangleDissection: [[end, 400]] }, 1000),
+      1000,
+    );
+    return rankingOf(
+      chronicleOf({ ...sheet, proposedPhases: [{ start: 0, end, value: 'Preparation', origin: 'accepted' }] }),
+    );
+  };
+  expect(proposedFor(50)).toMatchObject({ isStartInDoubt: true, unranked: expect.stringContaining('may start late') });
+  expect(proposedFor(60).unranked).toBeUndefined();
+});
+
 test("a figure's trend has the library's whole operations by date, and the median of the others", () => {
   const peer = (id, date, spans) =>
     peerOf({ id, title: id, date }, rankingOf(chronicleWith({ ...WHOLE_OPERATION, ...spans })));

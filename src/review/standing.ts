@@ -1,9 +1,10 @@
 /** Where an operation's figures stand among other operations'. */
 import cholec80 from '../../models/cholec80-figures.json';
 import { at, countWhile } from '../case/arrays';
+import { within } from '../case/intervals';
 import { CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import { ofKind, titleOf } from '../case/vocabulary';
-import { type Chronicle, trackOf } from './chronicle';
+import { type Chronicle, lengthOf, trackOf } from './chronicle';
 import { type Figure, figuresOf } from './figures';
 
 /** Each figure's values, sorted, and so tied to no operation. */
@@ -13,6 +14,10 @@ export const REFERENCE_SIZE = cholec80.operations;
 const NEEDED_PHASES = CHOLECYSTECTOMY_PHASES.filter((phase) => phase !== 'CleaningCoagulation');
 /** Half of Cholec80's shortest. */
 const LEAST_SECONDS = 360;
+
+/** The model often takes the first seconds of a recording that starts late for a short preparation. */
+const SURE_PREPARATION_SECONDS = 60;
+export const PREPARATION = 'Preparation';
 
 export interface Standing {
   percentile: number;
@@ -29,6 +34,8 @@ export interface Ranking {
   unranked?: string;
   /** As far as its phases show. Of other procedures that is not known, and they are taken to be. */
   isWhole: boolean;
+  /** It would be whole, if a person accepted its preparation. */
+  isStartInDoubt?: boolean;
 }
 
 export function medianOf(sorted: readonly number[]): number {
@@ -64,6 +71,14 @@ export function rankingOf(chronicle: Chronicle): Ranking {
     return { figures, unranked: 'it is not labelled as a cholecystectomy', isWhole: true };
   const unranked = whyPartial(chronicle, figures);
   if (unranked) return { figures, unranked, isWhole: false };
+  const { present, decided } = trackOf(chronicle, { id: PREPARATION });
+  if (lengthOf(present) < SURE_PREPARATION_SECONDS && within(present, decided).length === 0)
+    return {
+      figures,
+      unranked: 'its preparation is short and only proposed, so the recording may start late',
+      isWhole: false,
+      isStartInDoubt: true,
+    };
   // With other tools than its seven, "no tool" and "change" mean something else.
   const hasItsTools =
     `${ofKind(chronicle.labels, 'tool')

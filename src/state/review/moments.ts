@@ -1,10 +1,13 @@
 /** The open case's chapters and key moments. */
 import { proxy } from 'comlink';
-import type { SafetyView } from '../../case/document';
+import { type SafetyView, withLane } from '../../case/document';
 import { changeSafety } from '../../case/document-edits';
 import { frameAt } from '../../case/frame-table';
+import { accept } from '../../case/lane-edits';
+import { PHASE_LANE } from '../../case/lanes';
 import { type Chronicle, chaptersOf, chronicleOf } from '../../review/chronicle';
 import { keyMomentsOf } from '../../review/moments';
+import { PREPARATION } from '../../review/standing';
 import { sheetOf } from '../exporting';
 import { linkTo, openAt } from '../library';
 import { hint, report } from '../notices';
@@ -62,6 +65,13 @@ export function playNextMoment(direction: 1 | -1): void {
 
 export function assessSafety(change: Partial<SafetyView>): void {
   edit('Assess the Critical View of Safety', (document) => changeSafety(document, change));
+}
+
+export function acceptPreparation(): void {
+  const proposed = useApp.getState().workflow?.runs.filter(({ value }) => value === PREPARATION) ?? [];
+  edit('Accept the preparation', (document, set) =>
+    withLane(document, set, PHASE_LANE, (runs) => accept(runs, { start: 0, end: Infinity }, proposed)),
+  );
 }
 
 export function copyLink(): void {

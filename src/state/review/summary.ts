@@ -3,6 +3,7 @@ import { proxy } from 'comlink';
 import { itemAt } from '../../case/intervals';
 import { ALL_SAFEGUARDS } from '../../privacy/concealment';
 import { warningsOf } from '../../privacy/strip';
+import { rankingOf } from '../../review/standing';
 import { STILL_WIDTH, stillFrames, writeSummary } from '../../review/summary';
 import type { Progress } from '../../storage/backup';
 import { download, stemOf } from '../exporting';
@@ -15,6 +16,7 @@ export interface SummaryDraft {
   html: string;
   stills: { frame: number; image: Blob }[];
   warnings: string[];
+  isStartInDoubt?: boolean;
 }
 
 export async function draftSummary(current: OpenCase, withStills: boolean, progress: Progress): Promise<SummaryDraft> {
@@ -45,6 +47,7 @@ export async function draftSummary(current: OpenCase, withStills: boolean, progr
     html: writeSummary(summarised, stills),
     stills: [...stills].map(([frame, jpeg]) => ({ frame, image: new Blob([jpeg]) })),
     warnings,
+    isStartInDoubt: rankingOf(summarised.chronicle).isStartInDoubt,
   };
 }
 

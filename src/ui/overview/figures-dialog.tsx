@@ -22,6 +22,7 @@ import { CommandButton } from '../common/command-button';
 import { LabelName } from '../common/label-name';
 import { Modal } from '../common/modal';
 import { BasisMark } from './basis';
+import { StartsWhole } from './starts-whole';
 import { TrendChart } from './trend';
 import { ArchiveStatus, useFromArchive } from './use-archive';
 import { useChronicle } from './use-chronicle';
@@ -128,6 +129,7 @@ export function FiguresDialog({ current }: { current: OpenCase }): ReactElement 
         {own && !hasPeers && 'Once your library has another whole operation, it shows here too.'}{' '}
         {own && <ArchiveStatus />}
       </p>
+      {ranking.isStartInDoubt && <StartsWhole />}
       <table className="case-figures">
         {groupsOf(ranking).map(([title, figures]) => (
           <tbody key={title}>

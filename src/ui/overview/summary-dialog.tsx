@@ -7,6 +7,7 @@ import { CommandButton } from '../common/command-button';
 import { closeDialog, Modal } from '../common/modal';
 import { Confirmation } from '../privacy/confirmation';
 import { type Task, useTask } from '../privacy/use-task';
+import { StartsWhole } from './starts-whole';
 
 /** The very file that will be saved, for a person to confirm. */
 export function SummaryDialog({ current }: { current: OpenCase }): ReactElement {
@@ -14,9 +15,10 @@ export function SummaryDialog({ current }: { current: OpenCase }): ReactElement 
   const [confirmed, setConfirmed] = useState<SummaryDraft>();
   // A summary that was opened early is made again when the analysis ends.
   const finalPhases = useApp(({ sweeping, workflow }) => (sweeping ? undefined : workflow));
+  const document = useApp((state) => state.history.document);
   const drafting = useCallback<Task<SummaryDraft>>(
     (progressOf) => draftSummary(current, withStills, progressOf('Looking for views outside the body')),
-    [current, withStills, finalPhases],
+    [current, withStills, finalPhases, document],
   );
   const { result: draft, latest, step, fault } = useTask(drafting);
   return (
@@ -56,6 +58,7 @@ export function SummaryDialog({ current }: { current: OpenCase }): ReactElement 
           </p>
         ))}
       </div>
+      {draft?.isStartInDoubt && <StartsWhole />}
       <Confirmation
         ready={draft !== undefined}
         confirmed={confirmed === draft}
