@@ -14,6 +14,7 @@ import type { PhasesWorker } from '../../workers/phases.worker';
 import { startPhasesWorker } from '../../workers/start';
 import { startArchiveWorker } from '../../workers/start-archive';
 import { download } from '../exporting';
+import { modelsSettled } from '../models';
 import { report, runJob } from '../notices';
 import { saveNow } from '../saving';
 import { type AppState, playhead, useApp } from '../store';
@@ -48,7 +49,7 @@ const readerOf =
     });
 
 async function refresh(told: (backlog: Backlog) => void, only?: string): Promise<void> {
-  await saveNow();
+  await Promise.all([saveNow(), modelsSettled()]);
   const state = useApp.getState();
   const { model, phaseModel } = state;
   const readers = { tools: model?.fingerprint, phases: phaseModel?.fingerprint };
