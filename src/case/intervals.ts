@@ -96,3 +96,14 @@ export function frameCount(spans: readonly Interval[]): number {
 export function over<Item extends Interval>(base: readonly Item[], top: readonly Item[]): Item[] {
   return outside(base, top).concat(top).sort(byStart);
 }
+
+/** Spans that are nearer than `gap` become one. */
+export function bridged(spans: readonly Interval[], gap: number): Interval[] {
+  const joined: Interval[] = [];
+  for (const { start, end } of spans) {
+    const last = joined.at(-1);
+    if (last && start - last.end < gap) last.end = end;
+    else joined.push({ start, end });
+  }
+  return joined;
+}

@@ -6,7 +6,7 @@ import { at, grouped } from '../case/arrays';
 import { frameCount } from '../case/intervals';
 import { PHASE_LANE, runsOf } from '../case/lanes';
 import { type ConvertOptions, caseFromFiles } from '../formats/convert';
-import { entriesNamed, labelGroups, naturalOrder, stemOf } from '../formats/data-folder';
+import { caseNameOf, entriesNamed, labelGroups, naturalOrder } from '../formats/data-folder';
 import type { Sheet } from '../formats/model';
 import { LABEL_FILE } from '../formats/read';
 import { chronicleOf } from '../review/chronicle';
@@ -73,7 +73,7 @@ function casesIn(paths: string[]): { name: string; group: string[] }[] {
   const hasTwins = new Set(paths.map((path) => basename(path))).size < paths.length;
   const groups = grouped(paths, (path) => (/\.trocar$/i.test(path) ? path : hasTwins ? dirname(path) : ''));
   return [...groups.values()].map((group) => {
-    const stem = stemOf(basename(at(group, 0))).replace(/[-_](phase|tool)$/i, '');
+    const stem = caseNameOf(basename(at(group, 0)));
     return { group, name: hasTwins ? `${basename(dirname(at(group, 0)))}/${stem}` : stem };
   });
 }

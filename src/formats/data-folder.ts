@@ -31,6 +31,9 @@ const partsOf = (path: string): string[] => path.split('/');
 const folderOf = (path: string): string => partsOf(path).slice(0, -1).join('/');
 export const stemOf = (path: string): string => (partsOf(path).at(-1) ?? '').replace(/\.\w+$/, '');
 
+/** "video01", for "video01-tool.txt". */
+export const caseNameOf = (path: string): string => stemOf(path).replace(/[-_](phase|tool)$/i, '');
+
 /** Alike for "video01", "VID01", "01" and "video01-tool". */
 const keyOf = (stem: string): string =>
   nameKey(stem).replace(/^(tools?)?(video|vid)?0*(?=\d)|(tools?|labels?|phases?|triplets|graphs)$/g, '');

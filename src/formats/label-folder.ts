@@ -2,7 +2,7 @@
 import { messageOf } from '../case/errors';
 import { type Operation, operationOf } from '../case/scenes';
 import { caseFromFiles } from './convert';
-import { type Entry, entriesNamed, labelGroups, naturalOrder, stemOf } from './data-folder';
+import { caseNameOf, type Entry, entriesNamed, labelGroups, naturalOrder } from './data-folder';
 import { LABEL_FILE, readLabelFile } from './read';
 
 export type TitledOperation = Operation & { title: string };
@@ -16,7 +16,7 @@ export async function readOperations(
   const groups = [...labelGroups(sorted, ({ path }) => path).values()];
   const [operations, remarks] = [[] as TitledOperation[], [] as string[]];
   for (const [index, group] of groups.entries()) {
-    const title = stemOf(group[0]?.path ?? '').replace(/[-_](phase|tool)$/i, '');
+    const title = caseNameOf(group[0]?.path ?? '');
     try {
       const files = await Promise.all(group.map(({ file, path }) => readLabelFile(file, path)));
       const operation = operationOf(caseFromFiles(files, {}).sheet);

@@ -1,6 +1,6 @@
 /** Where an operation departs from the prototypes. */
 import { at } from '../case/arrays';
-import { type Interval, runsWhere } from '../case/intervals';
+import { bridged, type Interval, runsWhere } from '../case/intervals';
 import type { Course } from './course';
 import type { GraphKind, Limits } from './model-file';
 import type { Encoding } from './network';
@@ -84,13 +84,10 @@ export const kindAt = (course: Course, second: number): GraphKind =>
 
 /** The seconds in which `isOver` holds for long enough, with those that are near each other joined. */
 export function heldRuns(seconds: number, isOver: (second: number) => boolean): Interval[] {
-  const runs: Interval[] = [];
-  for (const run of runsWhere(seconds, isOver).filter(({ start, end }) => end - start >= HELD)) {
-    const last = runs.at(-1);
-    if (last && run.start - last.end < APART) last.end = run.end;
-    else runs.push(run);
-  }
-  return runs;
+  return bridged(
+    runsWhere(seconds, isOver).filter(({ start, end }) => end - start >= HELD),
+    APART,
+  );
 }
 
 /** In seconds. Each has the one in which it is furthest over a limit. */

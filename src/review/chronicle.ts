@@ -108,14 +108,3 @@ export function chaptersOf(chronicle: Chronicle): Chapter[] {
 export function labelsAt(chronicle: Chronicle, time: number): Label[] {
   return chronicle.labels.filter((label) => overlapping(trackOf(chronicle, label).present, instant(time)).length > 0);
 }
-
-/** Spans that are nearer than `seconds` become one. */
-export function bridged(spans: readonly Interval[], seconds: number): Interval[] {
-  const joined: Interval[] = [];
-  for (const { start, end } of spans) {
-    const last = joined.at(-1);
-    if (last && start - last.end < seconds) last.end = end;
-    else joined.push({ start, end });
-  }
-  return joined;
-}

@@ -1,8 +1,8 @@
 /** An operation in numbers. */
 import { grouped } from '../case/arrays';
-import { type Interval, outside, union, within } from '../case/intervals';
+import { bridged, type Interval, outside, union, within } from '../case/intervals';
 import { type Label, ofKind } from '../case/vocabulary';
-import { type Basis, basisOf, bridged, type Chronicle, lengthOf, type Track, trackOf } from './chronicle';
+import { type Basis, basisOf, type Chronicle, lengthOf, type Track, trackOf } from './chronicle';
 
 export type Measure = 'length' | 'no tool' | 'changes' | 'phase' | 'time' | 'uses' | 'in phase';
 

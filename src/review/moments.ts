@@ -1,8 +1,8 @@
 /** The moments that a surgeon looks at first. */
-import { overlapping } from '../case/intervals';
+import { bridged, overlapping } from '../case/intervals';
 import { modelLabel } from '../case/proposals';
 import { type Label, ofKind, titleOf } from '../case/vocabulary';
-import { type Basis, basisOf, bridged, type Chronicle, instant, trackOf } from './chronicle';
+import { type Basis, basisOf, type Chronicle, instant, trackOf } from './chronicle';
 
 export interface KeyMoment {
   time: number;

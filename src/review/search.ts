@@ -1,8 +1,8 @@
 /** Finding the moments of a library that answer a search. */
 import { at } from '../case/arrays';
-import { type Interval, outside, overlapping, union, within } from '../case/intervals';
+import { bridged, type Interval, outside, overlapping, union, within } from '../case/intervals';
 import { ofKind, type Word } from '../case/vocabulary';
-import { type Basis, basisOf, bridged, type Chronicle, type Track, trackOf } from './chronicle';
+import { type Basis, basisOf, type Chronicle, type Track, trackOf } from './chronicle';
 import { type Clause, describeQuery, readQuery } from './query';
 
 export interface Searched {

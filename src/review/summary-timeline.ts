@@ -1,9 +1,9 @@
 /** The summary's timeline, as SVG. */
-import { gaps, type Interval, outside, union, within } from '../case/intervals';
+import { bridged, gaps, type Interval, outside, union, within } from '../case/intervals';
 import { type Label, ofKind, titleOf } from '../case/vocabulary';
 import { clockTime } from '../case/wording';
 import { element } from '../formats/xml';
-import { bridged, type Chronicle, trackOf } from './chronicle';
+import { type Chronicle, trackOf } from './chronicle';
 
 const [WIDTH, NAMES, ROW, RULER] = [860, 110, 17, 18];
 const MOST_TICKS = 10;

@@ -16,6 +16,12 @@ export function hint(text: string): void {
   hintTimer = setTimeout(() => useApp.setState({ hint: undefined }), HINT_MS);
 }
 
+/** Of work that `began` by `performance.now()`. Nothing, until there is enough to go by. */
+export function secondsLeftSince(began: number, share: number): number | undefined {
+  const seconds = (performance.now() - began) / 1000;
+  return seconds > 1 && share > 0 ? seconds * (1 / share - 1) : undefined;
+}
+
 /** Shows `text` with progress and Cancel while `work` runs, and reports its failure. A later job cancels this one. */
 export async function runJob(text: string, work: (progress: Progress) => Promise<void>): Promise<void> {
   useApp.getState().job?.cancel();
@@ -27,10 +33,9 @@ export async function runJob(text: string, work: (progress: Progress) => Promise
   };
   const began = performance.now();
   const progressed = (share: number): void => {
-    const seconds = (performance.now() - began) / 1000;
     if (!signal.aborted)
       useApp.setState({
-        job: { text, cancel, share, secondsLeft: seconds > 1 ? seconds * (1 / share - 1) : undefined },
+        job: { text, cancel, share, secondsLeft: secondsLeftSince(began, share) },
       });
   };
   useApp.setState({ job: { text, cancel }, problem: undefined });

@@ -62,6 +62,14 @@ export type Dialog =
   | { kind: 'find video'; summary: CaseSummary }
   | SourceDialog;
 
+/** Long work, which can be cancelled. */
+export interface Job {
+  text: string;
+  share?: number;
+  secondsLeft?: number;
+  cancel(): void;
+}
+
 /** What changes when someone acts. React renders from it. */
 export interface AppState {
   library?: CaseSummary[];
@@ -70,8 +78,7 @@ export interface AppState {
   /** A screen that covers the case's, or the start screen. */
   cover?: 'teach' | 'train' | 'pair';
   dialog?: Dialog;
-  /** A long job, which can be cancelled. */
-  job?: { text: string; share?: number; secondsLeft?: number; cancel(): void };
+  job?: Job;
   problem?: string;
   hint?: string;
   sampleIsLocal: boolean;

@@ -1,6 +1,6 @@
 /** The open case's chapters and key moments. */
 import { proxy } from 'comlink';
-import { type SafetyView, withLane } from '../../case/document';
+import type { SafetyView } from '../../case/document';
 import { changeSafety } from '../../case/document-edits';
 import { frameAt } from '../../case/frame-table';
 import { accept } from '../../case/lane-edits';
@@ -8,6 +8,7 @@ import { PHASE_LANE } from '../../case/lanes';
 import { type Chronicle, chaptersOf, chronicleOf } from '../../review/chronicle';
 import { keyMomentsOf } from '../../review/moments';
 import { PREPARATION } from '../../review/standing';
+import { editLane } from '../editing';
 import { sheetOf } from '../exporting';
 import { linkTo, openAt } from '../library';
 import { hint, report } from '../notices';
@@ -69,9 +70,7 @@ export function assessSafety(change: Partial<SafetyView>): void {
 
 export function acceptPreparation(): void {
   const proposed = useApp.getState().workflow?.runs.filter(({ value }) => value === PREPARATION) ?? [];
-  edit('Accept the preparation', (document, set) =>
-    withLane(document, set, PHASE_LANE, (runs) => accept(runs, { start: 0, end: Infinity }, proposed)),
-  );
+  editLane('Accept the preparation', PHASE_LANE, (runs) => accept(runs, { start: 0, end: Infinity }, proposed));
 }
 
 export function copyLink(): void {

@@ -12,6 +12,7 @@ import { type Clip, LIMITS, OVERLAY_NAMES, titleOfLesson } from '../../lesson/le
 import type { FrameMaps } from '../../lesson/maps';
 import { areaOfMask } from '../../privacy/concealment';
 import { finishStarted } from '../editing';
+import { modelsSettled } from '../models';
 import { hint, report } from '../notices';
 import { pendingSeek } from '../playback';
 import { privacyWorker } from '../screening';
@@ -36,21 +37,9 @@ export function spanToAdd({ selection, loop }: AppState, { table }: OpenCase): I
 export const spanText = ({ table }: OpenCase, { start, end }: Interval): string =>
   `${clockTime(timeOf(table, start))}–${clockTime(timeOf(table, end))}`;
 
-function modelLoaded(): Promise<AppState['model']> {
-  return new Promise((resolve) => {
-    const look = ({ modelLoading, model }: AppState): void => {
-      if (modelLoading) return;
-      unsubscribe();
-      resolve(model);
-    };
-    const unsubscribe = useApp.subscribe(look);
-    look(useApp.getState());
-  });
-}
-
 /** `state` is the app's as the key was pressed. */
 async function cut(state: AppState, current: OpenCase, span: Interval, progressed: Progressed): Promise<Clip> {
-  const model = isBlind(state) ? undefined : await modelLoaded();
+  const model = isBlind(state) ? undefined : await modelsSettled().then(() => useApp.getState().model);
   const shares = model ? [0, 0] : [0];
   const part = (index: number): Progressed =>
     proxy((share: number) => {

@@ -7,14 +7,11 @@ import type { Attempt } from '../../lesson/results';
 import { type Step, stepsOf } from '../../lesson/steps';
 import type { SaveStatus } from '../../storage/autosave';
 import type { StoredLesson } from '../../storage/lessons';
+import type { Job } from '../store';
 
 /** Work on a clip's pictures. It goes on whichever case or screen is open. */
-export interface Task {
+export interface Task extends Job {
   id: string;
-  text: string;
-  share?: number;
-  secondsLeft?: number;
-  cancel(): void;
 }
 
 /** A lesson that is being given. */

@@ -1,7 +1,7 @@
 /** One queue for work on clips' pictures. Unlike a job, a task is not cancelled by the next, or by opening a case. */
 import { proxy } from 'comlink';
 import PQueue from 'p-queue';
-import { report } from '../notices';
+import { report, secondsLeftSince } from '../notices';
 import { type Task, useTeach } from './store';
 
 /** For a worker to call. It throws once the task is cancelled, which ends the work. */
@@ -27,8 +27,7 @@ export async function runTask(text: string, work: (progressed: Progressed) => Pr
       const began = performance.now();
       const progressed: Progressed = (share) => {
         running.signal.throwIfAborted();
-        const seconds = (performance.now() - began) / 1000;
-        tell({ share, secondsLeft: seconds > 1 && share > 0 ? seconds * (1 / share - 1) : undefined });
+        tell({ share, secondsLeft: secondsLeftSince(began, share) });
       };
       progressed(0);
       return work(proxy(progressed));

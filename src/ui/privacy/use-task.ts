@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../case/errors';
+import { secondsLeftSince } from '../../state/notices';
 import type { Progress } from '../../storage/backup';
 
 export type Task<Result> = (progressOf: (step: string) => Progress) => Promise<Result>;
@@ -27,9 +28,8 @@ export function useTask<Result>(task: Task<Result> | undefined): TaskState<Resul
       return {
         signal,
         progressed(share) {
-          const seconds = (performance.now() - began) / 1000;
           tell({
-            step: { text, share, secondsLeft: seconds > 1 && share > 0 ? seconds * (1 / share - 1) : undefined },
+            step: { text, share, secondsLeft: secondsLeftSince(began, share) },
           });
         },
       };

@@ -1,11 +1,11 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { roughDuration } from '../../case/wording';
 import { COMMANDS } from '../../state/commands';
 import { report } from '../../state/notices';
 import { editHere, saveNow } from '../../state/saving';
 import { useApp } from '../../state/store';
 import { CommandButton } from '../common/command-button';
+import { JobNotice } from '../common/job-notice';
 import { Problem } from '../common/problem';
 import { TeachNotices } from '../teach/teach-notices';
 import { OpeningPreview } from './opening-preview';
@@ -40,17 +40,7 @@ export function Notices(): ReactElement {
         </div>
       )}
       {!inDialog && <Problem />}
-      {job && (
-        <div className="notice" role="status">
-          <span>
-            {job.text}…{job.secondsLeft !== undefined && ` ${roughDuration(job.secondsLeft)} left`}
-          </span>
-          <progress value={job.share} aria-label={job.text} />
-          <button type="button" onClick={job.cancel}>
-            Cancel
-          </button>
-        </div>
-      )}
+      {job && <JobNotice job={job} />}
       <TeachNotices />
       <OpeningPreview />
       {hint && (

@@ -1,9 +1,9 @@
 import { CircleAlert } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
-import { roughDuration } from '../../case/wording';
 import { watchCases } from '../../state/teach/following';
 import { guardUnsaved, saveLessons } from '../../state/teach/lessons';
 import { useTeach } from '../../state/teach/store';
+import { JobNotice } from '../common/job-notice';
 
 /** On every screen, since a clip is cut and saved while the work on a case goes on. */
 export function TeachNotices(): ReactElement {
@@ -22,18 +22,7 @@ export function TeachNotices(): ReactElement {
           </button>
         </div>
       )}
-      {task && (
-        <div className="notice" role="status">
-          <span>
-            {task.text}…{task.secondsLeft !== undefined && ` ${roughDuration(task.secondsLeft)} left`}
-            {waiting.length > 0 && `, then ${waiting.length} more`}
-          </span>
-          <progress value={task.share} aria-label={task.text} />
-          <button type="button" onClick={task.cancel}>
-            Cancel
-          </button>
-        </div>
-      )}
+      {task && <JobNotice job={task} waiting={waiting.length} />}
     </>
   );
 }
