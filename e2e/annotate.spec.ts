@@ -337,3 +337,32 @@ test('label files dropped with a recording pair up with it by name', async ({ ap
     'phase,CalotTriangleDissection,25,50',
   ]);
 });
+
+test('a click waits its turn behind keys that wait for a slow seek', async ({ app }) => {
+  await annotate(app, fixture('plain.mp4'));
+  const player = app.workers().find((worker) => worker.url().includes('player.worker'));
+  const slowed = async (work) => {
+    const stalled = player.evaluate(() => {
+      for (const end = Date.now() + 1500; Date.now() < end; );
+    });
+    await work();
+    await stalled;
+  };
+  const later = await pointOn(app, 3, 60);
+  await slowed(async () => {
+    await press(app, 'f', 'i', 'Shift+ArrowRight', 'o', '1');
+    await app.mouse.click(...later);
+  });
+  await slowed(async () => {
+    await press(app, 'Escape', 'End', 'i', '3');
+    // In one go, so that the case is still being left when Teach is chosen.
+    await app
+      .getByRole('button', { name: /^(Trocar|Teach)$/ })
+      .evaluateAll((buttons) => buttons.map((button) => button.click()));
+  });
+  await expect(app.locator('.case-title')).toHaveCount(0);
+  await expect(app.getByRole('heading', { name: 'Make a lesson' })).toBeVisible();
+  await pick(app, fixture('plain.mp4'));
+  await settledOn(app, 74);
+  expect(await toolRows(app)).toEqual(['tool,Grasper,1,27', 'tool,Hook,74,75']);
+});

@@ -171,9 +171,12 @@ export function openSample(wanted?: CaseSummary): Promise<void> {
 
 export async function closeCase(): Promise<void> {
   finishStarted();
+  const left = useApp.getState().cover;
   if (!(await mayLeave())) return;
   void player.close();
-  useApp.setState({ ...FRESH_CASE, current: undefined, problem: undefined });
+  // Teach or Train may have been chosen while the case was being saved.
+  const { cover } = useApp.getState();
+  useApp.setState({ ...FRESH_CASE, ...(cover !== left && { cover }), current: undefined, problem: undefined });
   history.replaceState(null, '', location.pathname + location.search);
   await Promise.all([followCase(), releaseCase()]);
 }

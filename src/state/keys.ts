@@ -1,14 +1,11 @@
 import { allCommands, COMMANDS, type Command } from './commands';
-import { report } from './notices';
-import { pendingSeek } from './playback';
 import { useApp } from './store';
-
-const backlog: Command[] = [];
+import { inTurn, isInputWaiting } from './turns';
 
 export function commandForKey({ key, code, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): Command | undefined {
   const state = useApp.getState();
   // A key that is still waiting its turn may make this one available.
-  const commands = allCommands(state).filter((command) => backlog.length > 0 || command.available(state));
+  const commands = allCommands(state).filter((command) => isInputWaiting() || command.available(state));
   const find = (name: string, shifted: boolean): Command | undefined => {
     const chord = `${altKey ? 'alt+' : ''}${ctrlKey || metaKey ? 'ctrl+' : ''}${shifted ? 'shift+' : ''}${name}`;
     return commands.find(({ keys }) => keys.includes(chord));
@@ -34,19 +31,14 @@ export function keyName(chord: string): string {
 }
 
 const needsPlayhead = (command: Command): boolean =>
-  command === COMMANDS.still || command === COMMANDS.masks || (command.menu !== 'Play' && command.menu !== 'Case');
+  [COMMANDS.still, COMMANDS.masks, COMMANDS.addToLesson].includes(command) ||
+  (command.menu !== 'Play' && command.menu !== 'Case');
 
-/** Keys keep their order: one that edits waits for the seek before it, or a fast typist would label the wrong frame. */
-export async function perform(command: Command): Promise<void> {
-  if (backlog.push(command) > 1) return;
-  for (let next = backlog[0]; next; next = backlog[0]) {
-    while (needsPlayhead(next) && pendingSeek()) await pendingSeek();
-    backlog.shift();
+/** An edit waits for the seek before it, or a fast typist would label the wrong frame. */
+export function perform(command: Command): void {
+  const { dialog } = useApp.getState();
+  void inTurn(() => {
     const state = useApp.getState();
-    try {
-      if (next.available(state) && !state.dialog) next.run();
-    } catch (error) {
-      report(error);
-    }
-  }
+    if (command.available(state) && state.dialog === dialog) command.run();
+  }, needsPlayhead(command));
 }

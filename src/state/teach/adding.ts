@@ -14,7 +14,6 @@ import { areaOfMask } from '../../privacy/concealment';
 import { finishStarted } from '../editing';
 import { modelsSettled } from '../models';
 import { hint, report } from '../notices';
-import { pendingSeek } from '../playback';
 import { privacyWorker } from '../screening';
 import { activeSet, decidedRuns, isBlind, labelsOf, modelLabels, sceneSourceOf } from '../selectors';
 import { type AppState, type OpenCase, playhead, useApp } from '../store';
@@ -84,7 +83,6 @@ async function cut(state: AppState, current: OpenCase, span: Interval, progresse
 
 /** To the open lesson or, if there is none, a new one. */
 export async function addToLesson(): Promise<void> {
-  while (pendingSeek()) await pendingSeek();
   finishStarted();
   const state = useApp.getState();
   const { current } = state;

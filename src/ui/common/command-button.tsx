@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Command } from '../../state/commands';
-import { keyName } from '../../state/keys';
+import { keyName, perform } from '../../state/keys';
 import { useApp } from '../../state/store';
 
 interface Props {
@@ -32,7 +32,7 @@ export function CommandButton({
       aria-pressed={pressed}
       title={key ? `${label} (${keyName(key)})` : label}
       disabled={!available}
-      onClick={() => command.run()}
+      onClick={() => perform(command)}
     >
       {Icon && <Icon size={text ? 16 : 18} />}
       {text}

@@ -2,9 +2,11 @@ import { FolderOpen, Keyboard } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { percent } from '../../case/wording';
 import { COMMANDS } from '../../state/commands';
+import { perform } from '../../state/keys';
 import { showScreen } from '../../state/screens';
 import { type AppState, type LiveState, useApp } from '../../state/store';
 import { useTraining } from '../../state/training-store';
+import { inTurn } from '../../state/turns';
 import { describeCompute } from '../../tensor/compute';
 import { CommandButton } from '../common/command-button';
 import { LiveText } from '../common/live-text';
@@ -35,14 +37,14 @@ export function Header(): ReactElement {
   const saved = useApp(savedText);
   return (
     <header className="header">
-      <button type="button" className="brand" onClick={COMMANDS.library.run} title={COMMANDS.library.title}>
+      <button type="button" className="brand" onClick={() => perform(COMMANDS.library)} title={COMMANDS.library.title}>
         <img src="icon.svg" alt="" width={20} height={20} />
         Trocar
       </button>
       {title !== undefined && <CaseTitle title={title} />}
       <nav className="screens">
         {title === undefined ? (
-          <button type="button" aria-pressed={!screen} onClick={COMMANDS.library.run}>
+          <button type="button" aria-pressed={!screen} onClick={() => perform(COMMANDS.library)}>
             Library
           </button>
         ) : (
@@ -52,16 +54,16 @@ export function Header(): ReactElement {
               key={name}
               aria-pressed={screen === name}
               title="Switch with A"
-              onClick={() => showScreen(name)}
+              onClick={() => inTurn(() => showScreen(name))}
             >
               {SCREENS[name]}
             </button>
           ))
         )}
-        <button type="button" aria-pressed={screen === 'teach'} onClick={COMMANDS.teach.run}>
+        <button type="button" aria-pressed={screen === 'teach'} onClick={() => perform(COMMANDS.teach)}>
           Teach
         </button>
-        <button type="button" aria-pressed={screen === 'train'} onClick={COMMANDS.train.run}>
+        <button type="button" aria-pressed={screen === 'train'} onClick={() => perform(COMMANDS.train)}>
           Train{training}
         </button>
       </nav>

@@ -18,7 +18,7 @@ function onKey(event: KeyboardEvent): void {
   const command = belongsToControl(event) || useApp.getState().dialog ? undefined : commandForKey(event);
   if (!command) return;
   event.preventDefault();
-  if (!event.repeat || command.repeats) void perform(command);
+  if (!event.repeat || command.repeats) perform(command);
 }
 
 /** A clicked button does not keep the focus, or Enter would press it again in place of accepting. */

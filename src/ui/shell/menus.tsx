@@ -1,6 +1,7 @@
 import * as Menubar from '@radix-ui/react-menubar';
 import type { ReactElement } from 'react';
 import { allCommands, MENUS } from '../../state/commands';
+import { perform } from '../../state/keys';
 import { useApp } from '../../state/store';
 import { Keys } from '../common/command-button';
 
@@ -8,10 +9,15 @@ function Items({ menu }: { menu: string }): ReactElement[] {
   const state = useApp();
   return allCommands(state)
     .filter((command) => command.menu === menu)
-    .map(({ title, keys, available, run }) => (
-      <Menubar.Item key={title} className="entry" disabled={!available(state)} onSelect={() => setTimeout(run)}>
-        {title}
-        <Keys of={keys.slice(0, 1)} />
+    .map((command) => (
+      <Menubar.Item
+        key={command.title}
+        className="entry"
+        disabled={!command.available(state)}
+        onSelect={() => setTimeout(perform, 0, command)}
+      >
+        {command.title}
+        <Keys of={command.keys.slice(0, 1)} />
       </Menubar.Item>
     ));
 }

@@ -5,6 +5,7 @@ import { createItem, reshapeItem } from '../../state/editing';
 import { panTimeline, seekToFrame, zoomTimeline } from '../../state/playback';
 import { frameTotal, itemOn, laneOrder, valueFor } from '../../state/selectors';
 import { type Item, type OpenCase, useApp, useLive } from '../../state/store';
+import { inTurn } from '../../state/turns';
 import { DISAGREEMENTS_ROW, heightsOf, rowsOf } from './rows';
 
 const isFinger = ({ pointerType }: PointerEvent): boolean => pointerType === 'touch';
@@ -131,16 +132,18 @@ export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: 
     type: Type,
     listener: (event: HTMLElementEventMap[Type]) => void,
   ): void => canvas.addEventListener(type, listener, { signal, passive: false });
+  // A press moves the playhead and the selection, which a key typed before it may still be waiting to use.
+  const afterKeys: typeof on = (type, listener) => on(type, (event) => inTurn(() => listener(event)));
 
-  on('pointerdown', (event) => {
+  on('pointerdown', ({ button, pointerId }) => button === 0 && canvas.setPointerCapture(pointerId));
+  afterKeys('pointerdown', (event) => {
     if (event.button !== 0) return;
-    canvas.setPointerCapture(event.pointerId);
     if (isFinger(event)) fingers.set(event.pointerId, event.clientX);
     // A finger's gesture waits, since it may turn out to be a scroll or a pinch.
     if (fingers.size > 1) letGo();
     else held = { press: event, gesture: isFinger(event) ? undefined : begin(event), dragged: false };
   });
-  on('pointermove', (event) => {
+  afterKeys('pointermove', (event) => {
     const before = [...fingers.values()];
     if (fingers.has(event.pointerId)) fingers.set(event.pointerId, event.clientX);
     if (fingers.size === 2) return pinch(before as Pair, [...fingers.values()] as Pair);
@@ -154,8 +157,8 @@ export function followPointer(canvas: HTMLElement, { table }: OpenCase, signal: 
     const grip = lane && hit(lane, event)?.grip;
     canvas.style.cursor = !lane ? '' : !grip ? 'crosshair' : grip === 'body' ? 'grab' : 'ew-resize';
   });
-  on('pointerup', () => held && (held.gesture ?? begin(held.press)).finish?.(held.dragged));
-  on('lostpointercapture', ({ pointerId }) => {
+  afterKeys('pointerup', () => held && (held.gesture ?? begin(held.press)).finish?.(held.dragged));
+  afterKeys('lostpointercapture', ({ pointerId }) => {
     fingers.delete(pointerId);
     letGo();
   });
