@@ -2,8 +2,8 @@ import type { EncodedPacket } from 'mediabunny';
 import { at } from '../case/arrays';
 import { deinterlaced } from './deinterlace';
 import type { Packets } from './field-pairs';
-import { isDroppable } from './h264';
-import type { Key, PacketIndex } from './packet-index';
+import { isDroppable, opensGroup } from './h264';
+import { type Key, nextKeyFrame, type PacketIndex } from './packet-index';
 import type { Expected } from './recording';
 import type { Decoder, Run } from './track-reader';
 
@@ -27,6 +27,7 @@ class BrowserRun implements Run {
   private readonly decoder: VideoDecoder;
   private readonly ready = new Map<number, VideoFrame>();
   private readonly firstFrame: number;
+  private readonly beganOpen: boolean;
   /** Without reordering data, the frames whose packets have gone in and whose pictures have not come out. */
   private readonly owed: number[] = [];
   private newest: number;
@@ -40,6 +41,7 @@ class BrowserRun implements Run {
     this.position = position;
     this.wanted = this.firstFrame = at(track.index.frameOfPacket, position);
     this.newest = this.firstFrame - 1;
+    this.beganOpen = next !== null && opensGroup(next.data, track.config);
     this.decoder = new VideoDecoder({
       output: (pixels) => this.receive(pixels),
       error: (error) => {
@@ -71,6 +73,12 @@ class BrowserRun implements Run {
     this.ready.delete(frame);
     this.wanted = frame + 1;
     return this.track.isInterlaced ? deinterlaced(pixels) : pixels;
+  }
+
+  falseStart(): number | undefined {
+    // Chromium's decoder stops where a picture releases one from before the run began, as x264's often do.
+    const isEarly = this.newest < nextKeyFrame(this.track.index, this.firstFrame);
+    return this.beganOpen && isEarly ? this.firstFrame : undefined;
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import { EncodedPacketSink, type Input, type InputVideoTrack } from 'mediabunny';
+import { type EncodedPacket, EncodedPacketSink, type Input, type InputVideoTrack } from 'mediabunny';
 import { at } from '../case/arrays';
 import { browserDecoder, decodesOutOfOrder } from './decoder';
 import { fallbackDecoder } from './fallback/decoder';
@@ -8,6 +8,7 @@ import { isBrokenMatroska } from './fallback/scan';
 import { inFieldPairs, type Packets } from './field-pairs';
 import { isBrokenTransport } from './framing';
 import { interlacingOf, isLoneField } from './h264';
+import { FalseKeys } from './key-frames';
 import { gapsIn, withLostFrames } from './lost-frames';
 import { indexPackets, type PacketIndex } from './packet-index';
 import { orientationOf } from './picture';
@@ -66,21 +67,27 @@ async function byFallback(
 
 async function list(
   { file, format }: Container,
+  video: InputVideoTrack,
   { packets, reorders }: Decoding,
   tally: Tally,
   opening: Opening,
 ): Promise<PacketIndex | undefined> {
   // Twice as fast as its iterator, which is built to read ahead.
   const how = { metadataOnly: true };
-  let [bytes, latest] = [0, -Infinity];
+  const falseKeys = new FalseKeys(video, packets);
+  let [bytes, latest, before] = [0, -Infinity, undefined as EncodedPacket | undefined];
   for (let packet = await packets.getFirstPacket(how); packet; packet = await packets.getNextPacket(packet, how)) {
     const { timestamp, duration, type, byteLength } = packet;
     const earliest = type === 'key' ? latest : latest - LONGEST_STEP_BACK;
     if (format === 'mpegts' && timestamp < earliest) throw new Astray('Its clock starts again.');
     latest = Math.max(latest, timestamp);
     bytes += byteLength;
-    await tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
+    const facts = { timestamp, duration, isKey: type === 'key' };
+    if (facts.isKey) await falseKeys.check(facts, before);
+    await tally.add(facts, bytes / file.size);
+    before = packet;
   }
+  falseKeys.unflag();
   // After 10 MB of damage it stops looking for more, and takes that for the end.
   if (format === 'matroska' && ((await packets.getKeyPacket(Infinity))?.timestamp ?? latest) > latest)
     throw new Astray('There is more after its end.');
@@ -121,7 +128,7 @@ export async function openDemuxed(
     width: await video.getDisplayWidth(),
     height: await video.getDisplayHeight(),
   };
-  const index = known ?? (await list(container, decoding, new Tally(track, opening), opening));
+  const index = known ?? (await list(container, video, decoding, new Tally(track, opening), opening));
   if (!index) throw new Refusal(NO_FRAMES);
   const codec = decoding.stream?.codec ?? String(await video.getCodec());
   return {

@@ -23,7 +23,9 @@ export function isDroppable(data: Uint8Array, config: VideoDecoderConfig): boole
   return starts.length > 0 && starts.every((start) => ((data[start] ?? REFERENCE_BITS) & REFERENCE_BITS) === 0);
 }
 
-const SLICE_UNITS = [1, 5];
+const PLAIN_SLICE_UNIT = 1;
+const SLICE_UNITS = [PLAIN_SLICE_UNIT, 5];
+const MESSAGES_UNIT = 6;
 const SEQUENCE_UNIT = 7;
 const HIGH_PROFILES = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
 
@@ -123,3 +125,25 @@ export function isLoneField(data: Uint8Array, config: VideoDecoderConfig, { bits
     return false;
   }
 }
+
+const RECOVERY_POINT = 6;
+const END_OF_MESSAGES = 0x80;
+
+/** Whether a packet says that its picture is whole if decoding begins there, as an open group's does. Section D.1.8. */
+export function recoversAtOnce(data: Uint8Array, config: VideoDecoderConfig): boolean {
+  const says = (unit: Uint8Array): boolean => {
+    const bits = new Bits(unit);
+    const number = (byte = bits.fixed(8)): number => (byte === 255 ? byte + number() : byte);
+    for (let type = number(); type !== END_OF_MESSAGES; type = number()) {
+      const bytes = number();
+      if (type === RECOVERY_POINT) return bits.golomb() === 0;
+      bits.fixed(8 * bytes);
+    }
+    return false;
+  };
+  return config.codec.startsWith('avc') && unitsOf(data, config, [MESSAGES_UNIT]).some(says);
+}
+
+/** Whether a key frame is an open group's, after which pictures may name those before it. */
+export const opensGroup = (data: Uint8Array, config: VideoDecoderConfig): boolean =>
+  config.codec.startsWith('avc') && unitsOf(data, config, [PLAIN_SLICE_UNIT]).length > 0;

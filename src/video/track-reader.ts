@@ -10,6 +10,8 @@ export interface Run {
   /** Whether it is quicker to carry on to `frame` than to start again from its `key`. */
   reaches(frame: number, key: Key): boolean;
   take(frame: number): Promise<VideoFrame>;
+  /** After a failure, the frame at which it began, if beginning earlier may mend it. */
+  falseStart?(): number | undefined;
   close(): void;
 }
 
@@ -35,6 +37,8 @@ export interface IndexedTrack extends Track {
 export class TrackReader implements FrameReader {
   private run: Run | undefined;
   private damaged: Interval[];
+  /** The index's, less those at which the decoder turned out unable to begin. */
+  private keys: Key[];
   private closed = false;
 
   constructor(
@@ -43,6 +47,7 @@ export class TrackReader implements FrameReader {
     private readonly expected?: Expected,
   ) {
     this.damaged = index.lost;
+    this.keys = index.keys;
   }
 
   async read(frame: number): Promise<Picture> {
@@ -70,7 +75,7 @@ export class TrackReader implements FrameReader {
   }
 
   private keyFor(frame: number): Key {
-    const { keys } = this.index;
+    const { keys } = this;
     return at(keys, countWhile(keys, (key) => key.frame <= frame) - 1);
   }
 
@@ -81,6 +86,13 @@ export class TrackReader implements FrameReader {
       this.run = await this.track.decoder(this.index, key, { careful, expected: this.expected });
     }
     if (this.closed) throw new Error('It was closed meanwhile.');
-    return this.run.take(frame);
+    const { run } = this;
+    return run.take(frame).catch((error: unknown) => {
+      const start = careful && !this.closed ? run.falseStart?.() : undefined;
+      if (start !== key.frame || key === this.keys[0]) throw error;
+      run.close();
+      this.keys = this.keys.filter((each) => each !== key);
+      return this.decode(frame, careful);
+    });
   }
 }
