@@ -31,6 +31,15 @@ async function pointOn(page, lane, frame) {
   return [x + (width * frame) / 75, y + height / 2];
 }
 
+async function withSlowSeeks(page, work) {
+  const player = page.workers().find((worker) => worker.url().includes('player.worker'));
+  const stalled = player.evaluate(() => {
+    for (const end = Date.now() + 1500; Date.now() < end; );
+  });
+  await work();
+  await stalled;
+}
+
 test('the whole job by keyboard: open, accept, correct, reload, export, import', async ({ app, browser }) => {
   await expect(app.locator('.compute')).toContainText('wasm');
   await pickByKey(app, 'Control+o', DRAWN_CLIP);
@@ -179,19 +188,20 @@ test.describe('on a tablet', () => {
 
 test('a graph and its boxes are made by keyboard alone', async ({ app }) => {
   await annotate(app, fixture('plain.mp4'));
-  await press(app, 'b', '/');
-  await expect(app.getByLabel('Add to the scene graph')).toBeFocused();
-  await app.keyboard.type('hook dissect gallb\n');
+  await press(app, 'b');
+  await withSlowSeeks(app, () => app.keyboard.type('d/hook dissect gallb'));
+  await expect(app.getByLabel('Add to the scene graph')).toHaveValue('hook dissect gallb');
+  await press(app, 'Enter');
   await tabTo(app, app.locator('.diagram').getByRole('button', { name: 'Hook', exact: true }));
   await press(app, 'Enter');
   await tabTo(app, app.getByRole('button', { name: 'Add a box' }));
   await press(app, 'Enter');
   await tabTo(app, app.getByLabel('Box: right'));
-  await app.keyboard.type('90\n');
+  await app.keyboard.type('90,5\n');
   await tabTo(app, app.getByRole('button', { name: 'Link' }));
   const { document } = JSON.parse((await exported(app, 0)).buffer);
   expect(document.relations).toHaveLength(1);
-  expect(document.keyFrames).toMatchObject([{ frame: 0, left: 0.35, right: 0.9 }]);
+  expect(document.keyFrames).toMatchObject([{ frame: 0, left: 0.35, right: 0.905 }]);
 });
 
 test('a tool is labelled during playback, and its interval loops', async ({ app }) => {
@@ -340,20 +350,12 @@ test('label files dropped with a recording pair up with it by name', async ({ ap
 
 test('a click waits its turn behind keys that wait for a slow seek', async ({ app }) => {
   await annotate(app, fixture('plain.mp4'));
-  const player = app.workers().find((worker) => worker.url().includes('player.worker'));
-  const slowed = async (work) => {
-    const stalled = player.evaluate(() => {
-      for (const end = Date.now() + 1500; Date.now() < end; );
-    });
-    await work();
-    await stalled;
-  };
   const later = await pointOn(app, 3, 60);
-  await slowed(async () => {
+  await withSlowSeeks(app, async () => {
     await press(app, 'f', 'i', 'Shift+ArrowRight', 'o', '1');
     await app.mouse.click(...later);
   });
-  await slowed(async () => {
+  await withSlowSeeks(app, async () => {
     await press(app, 'Escape', 'End', 'i', '3');
     // In one go, so that the case is still being left when Teach is chosen.
     await app
@@ -365,4 +367,23 @@ test('a click waits its turn behind keys that wait for a slow seek', async ({ ap
   await pick(app, fixture('plain.mp4'));
   await settledOn(app, 74);
   expect(await toolRows(app)).toEqual(['tool,Grasper,1,27', 'tool,Hook,74,75']);
+});
+
+test("nothing is accepted before the case's stored analysis has arrived", async ({ app }) => {
+  await app.getByRole('button', { name: 'Train', exact: true }).click();
+  await expect(app.getByRole('button', { name: 'Start training from' })).toBeVisible();
+  // A write that never ends holds up the reading of analyses.
+  await app.evaluate(async () => {
+    const opening = indexedDB.open('trocar');
+    await new Promise((resolve) => opening.addEventListener('success', resolve));
+    const store = opening.result.transaction('analyses', 'readwrite').objectStore('analyses');
+    (function hold() {
+      store.count().onsuccess = hold;
+    })();
+  });
+  await pick(app, fixture('plain.mp4'));
+  await expect(picture(app)).toBeVisible();
+  await press(app, 'a', 'End', 'Shift+Enter');
+  await expect(app.getByText('nothing to accept yet')).toBeVisible();
+  await expect(app.locator('.reviewed')).toHaveText('0% reviewed');
 });

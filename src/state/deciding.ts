@@ -11,6 +11,7 @@ import {
   activeLane,
   activeLanes,
   decidedRuns,
+  hasPictures,
   isBlind,
   isProposal,
   labelsOf,
@@ -51,7 +52,8 @@ function acceptSpan(span: Interval): void {
     acceptPhases(span, phases);
     return;
   }
-  if (!app().proposals && app().modelLoading && !isBlind(app())) {
+  // Or every tool would be decided to be absent. A case's stored analysis arrives a moment after the case.
+  if (!app().proposals && (app().modelLoading || (app().model && hasPictures(app()))) && !isBlind(app())) {
     hint('The model is still loading, so there is nothing to accept yet.');
     return;
   }

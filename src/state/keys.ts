@@ -30,9 +30,10 @@ export function keyName(chord: string): string {
   return chord.replace(/ |[a-z]+/g, (word) => KEY_NAMES[word] ?? word.charAt(0).toUpperCase() + word.slice(1));
 }
 
+// The graph's field takes the focus at once, or what is typed into it would be taken for commands.
 const needsPlayhead = (command: Command): boolean =>
   [COMMANDS.still, COMMANDS.masks, COMMANDS.addToLesson].includes(command) ||
-  (command.menu !== 'Play' && command.menu !== 'Case');
+  (command.menu !== 'Play' && command.menu !== 'Case' && command !== COMMANDS.graph);
 
 /** An edit waits for the seek before it, or a fast typist would label the wrong frame. */
 export function perform(command: Command): void {

@@ -24,7 +24,9 @@ export function secondsLeftSince(began: number, share: number): number | undefin
 
 /** Shows `text` with progress and Cancel while `work` runs, and reports its failure. A later job cancels this one. */
 export async function runJob(text: string, work: (progress: Progress) => Promise<void>): Promise<void> {
-  useApp.getState().job?.cancel();
+  const { job } = useApp.getState();
+  job?.cancel();
+  if (job) hint(`${job.text} was stopped before its end.`);
   const controller = new AbortController();
   const { signal } = controller;
   const cancel = (): void => {

@@ -6,6 +6,7 @@ import { percent } from '../../case/wording';
 import { paintPhase, toggleTool } from '../../state/editing';
 import { decidedRuns, isBlind, labelsOf, modelLabels } from '../../state/selectors';
 import { useApp } from '../../state/store';
+import { inTurn } from '../../state/turns';
 import { Keys } from '../common/command-button';
 import { setText, useFollower } from '../common/follower';
 import { LabelName, tinted } from '../common/label-name';
@@ -31,7 +32,7 @@ function LabelKey({ label, index }: { label: Label; index: number }): ReactEleme
       ref={ref}
       style={tinted(label.colour)}
       title={label.definition}
-      onClick={() => (isTool ? toggleTool : paintPhase)(label)}
+      onClick={() => inTurn(() => (isTool ? toggleTool : paintPhase)(label), true)}
     >
       <Keys of={index < 9 ? [`${isTool ? '' : '⇧'}${index + 1}`] : []} />
       <LabelName label={label} />

@@ -28,7 +28,10 @@ export function SideFields({
       title={`${side}, in percent of the picture`}
       value={String(Number((100 * at(area, index)).toFixed(1)))}
       commit={(typed) => {
-        const moved = area.with(index, Math.max(0, Math.min(1, Number.parseFloat(typed) / 100))) as Area;
+        const moved = area.with(
+          index,
+          Math.max(0, Math.min(1, Number.parseFloat(typed.replace(',', '.')) / 100)),
+        ) as Area;
         return hasRoom(moved) && change(moved);
       }}
     />
