@@ -67,6 +67,7 @@ test('from an empty library and by keyboard, a surgeon ticks the safety view and
   await expect(page.locator('.its-stills img')).toHaveCount(2);
   await expect(button(page, 'Export')).toBeDisabled();
   await expect(confirmation(page)).toBeEnabled();
+  await expectAccessible(page);
   await tabTo(page, confirmation(page));
   const summary = await downloadedBy(page, () => press(page, ' ', 'Tab', 'Tab', 'Enter'));
   expect(summary.name).toBe('Case 1-summary.html');

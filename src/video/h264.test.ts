@@ -1,0 +1,26 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { recoversAtOnce } from './h264';
+
+const CONFIG = { codec: 'avc1.64001f' };
+const SLICE = [0, 0, 1, 0x41, 0x88];
+const packet = (...messages) => new Uint8Array([0, 0, 1, 6, ...messages.flat(), 0x80, ...SLICE]);
+// The frames until recovery come first: a 1 is none, and 0001 011 is ten.
+const [AT_ONCE, AFTER_TEN] = [
+  [6, 1, 0b1100_0100],
+  [6, 2, 0b0001_0111, 0b0001_0000],
+];
+
+test('a recovery point is found behind other messages, and counts only if it needs no further frames', () => {
+  const other = fc
+    .tuple(fc.constantFrom(0, 1, 5, 45), fc.array(fc.integer({ min: 4, max: 255 }), { minLength: 1, maxLength: 40 }))
+    .map(([type, bytes]) => [type, bytes.length, ...bytes]);
+  fc.assert(
+    fc.property(fc.array(other, { maxLength: 4 }), (before) => {
+      expect(recoversAtOnce(packet(...before, AT_ONCE), CONFIG)).toBe(true);
+      expect(recoversAtOnce(packet(...before, AFTER_TEN), CONFIG)).toBe(false);
+      expect(recoversAtOnce(packet(...before), CONFIG)).toBe(false);
+    }),
+    { seed: 1 },
+  );
+});
