@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
+import { median } from '../src/case/numbers';
 import { ffmpeg, hasFfmpeg } from './ffmpeg';
 import { loopedVideo } from './long-case';
-import { median, printTable, secondsFor, spread } from './report';
+import { printTable, secondsFor, spread } from './report';
 import { trocar } from './trocar';
 
 const RUNS = 3;

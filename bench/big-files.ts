@@ -1,9 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
+import { median } from '../src/case/numbers';
 import { ffmpeg, hasFfmpeg } from './ffmpeg';
 import { openInApp } from './playback';
 import { inProfile, megabytesOf } from './profile';
-import { median, printTable } from './report';
+import { printTable } from './report';
 import { timeToFrame } from './seeking';
 
 const PASSES = 4;

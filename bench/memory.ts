@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises';
+import { median } from '../src/case/numbers';
 import { loopedVideo } from './long-case';
 import { openInApp } from './playback';
 import { inProfile, megabytesOf } from './profile';
-import { median, printTable } from './report';
+import { printTable } from './report';
 
 const PARTS = 6;
 

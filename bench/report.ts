@@ -1,8 +1,8 @@
-import { markdownTable, median, type Row, spread } from '../src/benchmark/table';
+import { markdownTable, type Row, spread } from '../src/benchmark/table';
 import type { Scores } from '../src/laptool/training/score';
 import type { Metrics } from '../src/tensor/metrics';
 
-export { median, spread };
+export { spread };
 
 export function printTable(title: string, rows: Row[]): void {
   console.log(`\n${markdownTable(title, rows)}`);

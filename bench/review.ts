@@ -1,4 +1,5 @@
 /** Review over a library of 500 operations, from a key or a click to the painted answer. */
+
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
@@ -6,11 +7,12 @@ import type { Page } from 'playwright-core';
 import seedrandom from 'seedrandom';
 import { putNote } from '../src/case/document-edits';
 import { steadyTable } from '../src/case/frame-table';
+import { median } from '../src/case/numbers';
 import { CHOLECYSTECTOMY_PHASES as PHASES, CHOLECYSTECTOMY_TOOLS as TOOLS } from '../src/case/presets';
 import { writeCaseFile } from '../src/formats/case-file';
 import { documentWith } from '../src/testing/chronicles';
 import { inProfile } from './profile';
-import { median, printTable, secondsFor } from './report';
+import { printTable, secondsFor } from './report';
 import { run } from './trocar';
 
 const FOLDER = '.cache/review';

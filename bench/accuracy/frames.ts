@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { at, grouped } from '../../src/case/arrays';
+import { mean } from '../../src/case/numbers';
 import { CHOLECYSTECTOMY_TOOLS as TOOLS } from '../../src/case/presets';
-import { type Metrics, mean, metricsOf } from '../../src/tensor/metrics';
+import { type Metrics, metricsOf } from '../../src/tensor/metrics';
 import { clipsOf, rowsIn, type Still, stillsOf } from '../real-data';
 import { figuresOf, outOf, points, printTable } from '../report';
 import { type Line, trocar } from '../trocar';

@@ -1,10 +1,12 @@
 /** ProtoFlow's scores on one split. Every row but the shipped model's is trained here, with three seeds. */
+
 import { openAsBlob } from 'node:fs';
 import { dirname } from 'node:path';
 import seedrandom from 'seedrandom';
 import { lessonIn, operationsOf, type SplitName } from '../../models/recipe/operations';
 import { helpersOf, jointSplit } from '../../models/recipe/phase-material';
 import { at, sampleOf } from '../../src/case/arrays';
+import { mean } from '../../src/case/numbers';
 import { CHOLECYSTECTOMY_PHASES } from '../../src/case/presets';
 import { type PhaseModel, readPhaseModel } from '../../src/protoflow/model-file';
 import { type Fitted, fit } from '../../src/protoflow/training/fit';
@@ -13,7 +15,6 @@ import { evaluatePhases, fittedOf, type ModeScores, trainNew } from '../../src/p
 import { DEFAULT_PHASE_SETTINGS, type PhaseSettings } from '../../src/protoflow/training/settings';
 import type { Split } from '../../src/protoflow/training/split';
 import { Workflow } from '../../src/protoflow/workflow';
-import { mean } from '../../src/tensor/metrics';
 import { stillsOf } from '../real-data';
 import { outOf, points, printTable } from '../report';
 import { type Line, trocar } from '../trocar';

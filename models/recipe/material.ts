@@ -1,9 +1,11 @@
 /** What fit-head.ts and fit-smoother.ts learn from. */
+
 import { existsSync, openAsBlob } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { at, grouped } from '../../src/case/arrays';
 import { WINDOW_LENGTH } from '../../src/case/grid';
+import { mean } from '../../src/case/numbers';
 import { CHOLECYSTECTOMY_TOOLS } from '../../src/case/presets';
 import { DATA_FOLDER } from '../../src/cli/places';
 import { caseFromFiles } from '../../src/formats/convert';
@@ -13,7 +15,7 @@ import type { ModelFile } from '../../src/laptool/model-file';
 import { type Example, examplesOf } from '../../src/laptool/training/examples';
 import { splitRows } from '../../src/tensor/dense';
 import type { Coach } from '../../src/tensor/learning';
-import { mean, type Truth } from '../../src/tensor/metrics';
+import type { Truth } from '../../src/tensor/metrics';
 import { readSafetensors } from '../../src/tensor/safetensors';
 import { named, type Tensors } from '../../src/tensor/weights';
 

@@ -1,8 +1,10 @@
 /** What the Benchmark page measures, on whatever this machine computes with. */
+
 import pMap from 'p-map';
 import { at } from '../case/arrays';
 import { steadyTable } from '../case/frame-table';
 import { Grid } from '../case/grid';
+import { median } from '../case/numbers';
 import { type Engine, URGENCY } from '../laptool/engine';
 import type { ModelFile } from '../laptool/model-file';
 import { Sequence } from '../laptool/sequence';
@@ -14,7 +16,7 @@ import { type Picture, stillPicture } from '../video/picture';
 import { independentReader, type Recording } from '../video/recording';
 import { ourForward, picturesFor, stockForward } from './forward';
 import { race, standings } from './race';
-import { median, type Row, spread } from './table';
+import { type Row, spread } from './table';
 
 export interface Table {
   title: string;

@@ -1,7 +1,9 @@
 /** Ways of doing the same work, timed in turns. */
+
 import { at } from '../case/arrays';
+import { median } from '../case/numbers';
 import { sleep } from '../case/sleep';
-import { median, type Row, spread } from './table';
+import { type Row, spread } from './table';
 
 /** Does the work once, and gives its result. */
 export type Contender = () => Promise<ArrayLike<number>>;

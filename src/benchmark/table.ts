@@ -1,13 +1,7 @@
 import { at } from '../case/arrays';
+import { median } from '../case/numbers';
 
 export type Row = Record<string, string | number>;
-
-export function median(values: readonly number[]): number {
-  return at(
-    values.toSorted((a, b) => a - b),
-    values.length >> 1,
-  );
-}
 
 /** "median (least–most)" */
 export function spread(values: readonly number[], decimals = 0): string {

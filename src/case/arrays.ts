@@ -41,3 +41,9 @@ export function sampleOf<Item>(items: readonly Item[], count: number, random: ()
   let wanted = count;
   return items.filter((_, index) => random() * (items.length - index) < wanted && wanted-- > 0);
 }
+
+/** Adds an item, or replaces the one with its id. */
+export function put<Item extends { id: string }>(items: readonly Item[], item: Item): Item[] {
+  const index = items.findIndex(({ id }) => id === item.id);
+  return index < 0 ? [...items, item] : items.with(index, item);
+}

@@ -1,4 +1,5 @@
 /** Changes to a case's vocabulary, label sets, notes, masks and safety view. */
+import { put } from './arrays';
 import {
   type CaseDocument,
   type LabelSet,
@@ -87,11 +88,6 @@ export function adoptPreset(document: CaseDocument, preset: Vocabulary): CaseDoc
   return wanted
     .filter(({ id, kind, name }) => !findLabel(rivalsOf(kept, kind), name) && !kept.some((word) => word.id === id))
     .reduce((changed, { kind, name }) => addLabel(changed, kind, name), withWords(document, kept));
-}
-
-function put<Item extends { id: string }>(items: readonly Item[], item: Item): Item[] {
-  const index = items.findIndex(({ id }) => id === item.id);
-  return index < 0 ? [...items, item] : items.with(index, item);
 }
 
 /** Adds a set, or replaces the one with its id. */

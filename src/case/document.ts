@@ -1,8 +1,8 @@
-import { remembered } from './arrays';
+import { at, remembered } from './arrays';
 import { frameCount, type Interval, union, within } from './intervals';
 import { type Lanes, OUTSIDE_LANE, PHASE_LANE, type Run, runsOf } from './lanes';
 import { CHOLECYSTECTOMY, PRESETS } from './presets';
-import { NO_GRAPH, type SceneGraph } from './scene-graph';
+import { graphOf, NO_GRAPH, type SceneGraph } from './scene-graph';
 import { type Label, ofKind, type Term, type Vocabulary, type Word } from './vocabulary';
 
 /** One person's labelling of a case. */
@@ -104,4 +104,14 @@ export function reviewedSpans(labels: readonly Label[], lanes: Lanes): readonly 
 
 export function reviewedShare(document: CaseDocument, set: string, frames: number): number {
   return frameCount(reviewedSpans(document.labels, lanesOf(document, set))) / frames;
+}
+
+/** An undo can take away the set that was chosen, and then it is the first. */
+export const setOf = ({ sets }: CaseDocument, id?: string): LabelSet =>
+  sets.find((set) => set.id === id) ?? at(sets, 0);
+
+/** One set's labels, with the words that they use. */
+export function labellingOf(document: CaseDocument, set: string): Vocabulary & { lanes: Lanes; graph: SceneGraph } {
+  const { labels, terms } = document;
+  return { labels, terms, lanes: lanesOf(document, set), graph: graphOf(document, set) };
 }

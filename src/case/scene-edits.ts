@@ -1,4 +1,5 @@
 /** What a person can do to a scene graph. */
+import { put } from './arrays';
 import { type CaseDocument, lanesOf, withLane } from './document';
 import { byStart, gaps, type Interval, itemAt, outside, over, overlapping, union, within } from './intervals';
 import { paint } from './lane-edits';
@@ -24,11 +25,8 @@ const hull = (...spans: Interval[]): Interval => ({
   end: Math.max(...spans.map(({ end }) => end)),
 });
 
-const put = <Item extends Interval & { id: string }>(items: readonly Item[], item: Item): Item[] =>
-  (items.some(({ id }) => id === item.id)
-    ? items.map((old) => (old.id === item.id ? item : old))
-    : [...items, item]
-  ).sort(byStart);
+const putInOrder = <Item extends Interval & { id: string }>(items: readonly Item[], item: Item): Item[] =>
+  put(items, item).sort(byStart);
 
 const newObject = (set: string, label: string, { start, end }: Interval): SceneObject => ({
   id: crypto.randomUUID(),
@@ -74,7 +72,7 @@ export function addObject(
   );
   if (others.length >= MAX_OBJECTS) throw new Error(`A frame can have ${MAX_OBJECTS} objects at most.`);
   const made = newObject(set, label, span);
-  return [{ ...document, objects: put(document.objects, made) }, made.id];
+  return [{ ...document, objects: putInOrder(document.objects, made) }, made.id];
 }
 
 /** Makes an object last through a span. Others of its kind there, before or after it, are the same one, and join it. */
@@ -94,7 +92,7 @@ function stretchObject(document: CaseDocument, object: SceneObject, span: Interv
     parts.length > 1 && parts.some((part) => part.id === key.object && !itemAt([part], key.frame));
   return {
     ...document,
-    objects: put(
+    objects: putInOrder(
       document.objects.filter(({ id }) => own(id) === id),
       { ...object, ...hull(span, ...parts) },
     ),
@@ -151,7 +149,7 @@ export function putRelation(document: CaseDocument, relation: Relation): CaseDoc
   );
   return {
     ...stretched,
-    relations: put(
+    relations: putInOrder(
       stretched.relations.filter((other) => !like.includes(other)),
       { ...relation, ...hull(relation, ...like) },
     ),
@@ -164,7 +162,7 @@ export function removeRelation(document: CaseDocument, id: string): CaseDocument
 
 /** Its relations are cut to fit. */
 export function resizeObject(document: CaseDocument, id: string, { start, end }: Interval): CaseDocument {
-  const objects = put(document.objects, { ...objectIn(document, id), start, end });
+  const objects = putInOrder(document.objects, { ...objectIn(document, id), start, end });
   const relations = document.relations.flatMap((each) =>
     each.from === id || each.to === id ? within([each], [{ start, end }]) : each,
   );
@@ -178,7 +176,7 @@ export function putBox(document: CaseDocument, id: string, frame: number, box?: 
   const object = objectIn(document, id);
   return {
     ...document,
-    objects: object.stated ? put(document.objects, { ...object, stated: false }) : document.objects,
+    objects: object.stated ? putInOrder(document.objects, { ...object, stated: false }) : document.objects,
     relations: document.relations.filter(({ from, verb, to }) => verb !== CLOSE || (from !== id && to !== id)),
     keyFrames: document.keyFrames.toSpliced(first, end - first, ...(box ? [keyFrameOf(id, frame, box)] : [])),
   };

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { type CaseDocument, laneOf, lanesOf } from '../case/document';
+import { type CaseDocument, labellingOf, laneOf, lanesOf } from '../case/document';
 import { type FrameTable, MAX_FRAMES } from '../case/frame-table';
 import { ABSENT, runsOf, UNSURE_LANE } from '../case/lanes';
 import type { Analysis } from '../case/proposals';
-import { graphOf } from '../case/scene-graph';
 import { MARKERS } from '../case/vocabulary';
 import type { Found } from './model';
 import { momentsOf } from './moments';
@@ -151,7 +150,7 @@ export function setsIn({ document, table }: CaseFile): Found[] {
       length: table.times.length,
       labels: [...document.labels],
       notes: [...document.notes],
-      moments: momentsOf({ ...document, lanes, graph: graphOf(document, set.id) }),
+      moments: momentsOf(labellingOf(document, set.id)),
       spans: labelled.concat(unsure.map((run) => ({ ...run, absent: false }))),
     };
   });

@@ -1,6 +1,8 @@
 /** CAT-SG's JSON, as its makers' loader reads it. No real file was seen, so the units of its boxes are worked out from each file. */
+
 import { z } from 'zod';
 import { at } from '../case/arrays';
+import { leastGap } from '../case/numbers';
 import { PRESETS } from '../case/presets';
 import type { Area } from '../case/reading';
 import { CLOSE, CLOSE_NAME } from '../case/scene-graph';
@@ -67,10 +69,7 @@ export const readCatSg: Reader<object> = (json) => {
   const frames = Object.entries(z.record(z.string().regex(/^\d+$/), frameSchema).parse(json))
     .map(([number, frame]) => ({ ...frame, start: Number(number) }))
     .sort((a, b) => a.start - b.start);
-  const leastGap = frames.reduce(
-    (least, { start }, index) => Math.min(least, start - (frames[index - 1]?.start ?? -Infinity) || Infinity),
-    Infinity,
-  );
+  const gap = leastGap(frames.map(({ start }) => start));
   const boxOf = boxReader(frames);
   const anatomy = ofKind(presetWords(), 'anatomy');
   const named = [...new Set(frames.flatMap(({ entities }) => entities))];
@@ -91,7 +90,7 @@ export const readCatSg: Reader<object> = (json) => {
     };
     const moment = {
       start,
-      end: start + (leastGap < Infinity ? leastGap : STEP),
+      end: start + (gap < Infinity ? gap : STEP),
       stated: true,
       nodes: entities.map((name, entity) => ({
         name,

@@ -2,6 +2,7 @@ import { at } from '../case/arrays';
 import { reviewedSpans } from '../case/document';
 import { itemAt } from '../case/intervals';
 import { ABSENT, runsOf } from '../case/lanes';
+import { leastGap } from '../case/numbers';
 import { CHOLECYSTECTOMY, CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import { findLabel, nameKey, ofKind } from '../case/vocabulary';
 import { type Found, type FoundSpan, labelsNamedIn, type Reader, type Writer } from './model';
@@ -77,11 +78,8 @@ export const readFrameTable: Reader<string> = (text) => {
     .filter((other) => !tools.includes(other))
     .map(({ name }) => `The column "${name}" holds no zeros and ones, and was passed over.`);
 
-  const leastGap = rows.reduce(
-    (least, row, index) => Math.min(least, row.frame - (rows[index - 1]?.frame ?? -Infinity) || Infinity),
-    Infinity,
-  );
-  const step = leastGap === Infinity || rows.every(({ frame }) => frame % STEP === 0) ? STEP : leastGap;
+  const gap = leastGap(rows.map(({ frame }) => frame));
+  const step = gap === Infinity || rows.every(({ frame }) => frame % STEP === 0) ? STEP : gap;
   const spans: FoundSpan[] = [];
   const open = new Map<number, FoundSpan>();
   const add = (column: number, start: number, name: string, absent: boolean): void => {

@@ -1,9 +1,8 @@
 import { at } from '../case/arrays';
-import { type CaseDocument, FIRST_SET, lanesOf, newDocument } from '../case/document';
+import { type CaseDocument, FIRST_SET, labellingOf, newDocument } from '../case/document';
 import { type FrameTable, MAX_FRAMES, steadyTable } from '../case/frame-table';
 import { CHOLECYSTECTOMY, PRESETS } from '../case/presets';
 import { Proposals } from '../case/proposals';
-import { graphOf } from '../case/scene-graph';
 import { findLabel, type Label, nameKey, ofKind } from '../case/vocabulary';
 import type { CaseFile } from './case-file';
 import { checkFrameTimes, distinctLabels, importLabels } from './import';
@@ -113,11 +112,8 @@ export function caseFromFiles(
       ...recording,
       title: stored?.title,
       table,
-      labels: document.labels,
-      terms: document.terms,
-      graph: graphOf(document, set),
+      ...labellingOf(document, set),
       notes: document.notes,
-      lanes: lanesOf(document, set),
       proposals,
     },
     remarks: [...remarks, ...more],

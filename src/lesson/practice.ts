@@ -1,8 +1,10 @@
 /** A learner's labelling of a clip, and its score against the teacher's decisions. */
+
 import { agreements } from '../case/comparison';
 import { laneOf } from '../case/document';
 import { type Interval, itemAt, outside, over } from '../case/intervals';
 import { ABSENT, asRuns, type Lanes, overlay, type Run, runsOf } from '../case/lanes';
+import { mean } from '../case/numbers';
 import type { Label } from '../case/vocabulary';
 import { scenesOf, unfit } from './labels';
 import { type Clip, framesOf } from './lesson';
@@ -51,5 +53,4 @@ export function scoresOf(clip: Clip, learner: Lanes): LabelScore[] {
   );
 }
 
-export const meanOverlap = (scores: readonly LabelScore[]): number =>
-  scores.reduce((sum, { overlap }) => sum + overlap, 0) / scores.length;
+export const meanOverlap = (scores: readonly LabelScore[]): number => mean(scores.map(({ overlap }) => overlap));

@@ -1,6 +1,8 @@
 /** Matching a frame's objects and relations against a prototype, to find the ones that do not belong. */
+
 import { at, remembered } from '../case/arrays';
-import { splitRows, squaredGap } from '../tensor/dense';
+import { squaredGap } from '../case/numbers';
+import { splitRows } from '../tensor/dense';
 import { named, type Tensors } from '../tensor/weights';
 import type { Frame } from './course';
 import { EDGE, layoutOf, PER_PHASE } from './inputs';

@@ -1,11 +1,13 @@
 /** A model following one operation as its scene graphs change. */
+
 import { at } from '../case/arrays';
 import type { Interval } from '../case/intervals';
+import { squaredGap } from '../case/numbers';
 import type { Point } from '../case/reading';
 import { describeEdge, titleIn } from '../case/scene-words';
 import { type Operation, type Scene, toolScene } from '../case/scenes';
 import type { Word } from '../case/vocabulary';
-import { splitRows, squaredGap } from '../tensor/dense';
+import { splitRows } from '../tensor/dense';
 import { type Owned, own } from '../tensor/owned';
 import { named, Weights } from '../tensor/weights';
 import { chaptersOf, likeliest } from './chapters';

@@ -1,4 +1,5 @@
 /** "Moments like this one": the nearest in ProtoFlow's embedding. */
+import { squaredGap } from '../case/numbers';
 import type { Label } from '../case/vocabulary';
 import type { Outline } from '../protoflow/workflow';
 import { type Basis, basisOf, type Chronicle, instant, labelsAt, trackOf } from './chronicle';
@@ -52,9 +53,7 @@ function nearestIn(
   let [best, time] = [Infinity, 0];
   for (let moment = 0; moment < embeddings.length / size; moment++) {
     if (id === example.id && Math.abs(moment * SPACING - example.time) < APART_SECONDS) continue;
-    let squared = 0;
-    for (let axis = 0; axis < size; axis++)
-      squared += ((embeddings[moment * size + axis] as number) - (example.embedding[axis] as number)) ** 2;
+    const squared = squaredGap(example.embedding, embeddings, moment * size);
     if (squared < best) [best, time] = [squared, moment * SPACING];
   }
   return { time, distance: Math.sqrt(best) };

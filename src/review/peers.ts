@@ -1,7 +1,8 @@
 /** The user's own operations, to set a figure against. */
+import { median } from '../case/numbers';
 import type { Basis } from './chronicle';
 import type { Figure } from './figures';
-import { medianOf, type Ranking } from './standing';
+import type { Ranking } from './standing';
 
 export interface Peer {
   id: string;
@@ -45,7 +46,7 @@ export function trendOf(key: string, own: Peer, peers: readonly Peer[]): Trend |
   const others = peers.filter(({ id, procedure }) => id !== own.id && procedure === own.procedure).flatMap(pointOf);
   if (others.length === 0 || !own.figures.has(key)) return undefined;
   return {
-    median: medianOf(others.map(({ value }) => value).sort((a, b) => a - b)),
+    median: median(others.map(({ value }) => value)),
     points: [...others, ...pointOf(own)].sort((a, b) => a.date - b.date),
   };
 }

@@ -1,7 +1,9 @@
 /** Where an operation's figures stand among other operations'. */
+
 import cholec80 from '../../models/cholec80-figures.json';
-import { at, countWhile } from '../case/arrays';
+import { countWhile, remembered } from '../case/arrays';
 import { within } from '../case/intervals';
+import { median } from '../case/numbers';
 import { CHOLECYSTECTOMY_PHASES, CHOLECYSTECTOMY_TOOLS } from '../case/presets';
 import { ofKind, titleOf } from '../case/vocabulary';
 import { type Chronicle, lengthOf, trackOf } from './chronicle';
@@ -38,17 +40,12 @@ export interface Ranking {
   isStartInDoubt?: boolean;
 }
 
-export function medianOf(sorted: readonly number[]): number {
-  const middle = (sorted.length - 1) / 2;
-  return (at(sorted, Math.floor(middle)) + at(sorted, Math.ceil(middle))) / 2;
-}
-
 /** Ties count half, so that a figure which most operations share is neither high nor low. */
 function standingIn(sorted: readonly number[], value: number): Standing {
   const below = countWhile(sorted, (each) => each < value) + countWhile(sorted, (each) => each <= value);
   return {
     percentile: Math.round((50 * below) / sorted.length),
-    median: medianOf(sorted),
+    median: median(sorted),
   };
 }
 
@@ -65,7 +62,7 @@ function whyPartial(chronicle: Chronicle, figures: readonly Figure[]): string | 
     : undefined;
 }
 
-export function rankingOf(chronicle: Chronicle): Ranking {
+export const rankingOf = remembered((chronicle: Chronicle): Ranking => {
   const figures = figuresOf(chronicle);
   if (!chronicle.labels.some(({ id }) => REFERENCE[`phase/${id}`] || REFERENCE[`time/${id}`]))
     return { figures, unranked: 'it is not labelled as a cholecystectomy', isWhole: true };
@@ -92,4 +89,4 @@ export function rankingOf(chronicle: Chronicle): Ranking {
       : figure;
   };
   return { figures: figures.map(ranked), isWhole: true };
-}
+});

@@ -1,8 +1,8 @@
 import { proxy, transfer } from 'comlink';
+import { mean } from '../case/numbers';
 import { Proposals, type SlotResult } from '../case/proposals';
 import { loadAnalyses, saveAnalysis } from '../storage/cases';
 import { type BackendChoice, type Compute, choiceIn } from '../tensor/compute';
-import { mean } from '../tensor/metrics';
 import { report } from './notices';
 import { useApp, useLive } from './store';
 import { analyser, player } from './workers';

@@ -1,9 +1,7 @@
-import { at } from '../case/arrays';
-import { decidedSpans, type LabelSet, laneKey, laneOf, lanesOf } from '../case/document';
+import { decidedSpans, type LabelSet, labellingOf, laneKey, laneOf, lanesOf, setOf } from '../case/document';
 import { byStart, itemAt, oneFrame, outside, overlapping } from '../case/intervals';
 import { ABSENT, type Lanes, OUTSIDE_LANE, PHASE_LANE, present, type Run, runsOf, UNSURE_LANE } from '../case/lanes';
 import { modelLabel } from '../case/proposals';
-import { graphOf } from '../case/scene-graph';
 import type { SceneSource } from '../case/scenes';
 import { type Label, ofKind } from '../case/vocabulary';
 import { proposedOutside } from '../privacy/screening';
@@ -12,10 +10,7 @@ import { type AppState, type Item, playhead } from './store';
 
 export const labelsOf = (state: AppState): readonly Label[] => state.history.document.labels;
 
-/** An undo can take away the set that was chosen. */
-export function activeSet({ history: { document }, set }: AppState): LabelSet {
-  return document.sets.find(({ id }) => id === set) ?? at(document.sets, 0);
-}
+export const activeSet = ({ history, set }: AppState): LabelSet => setOf(history.document, set);
 
 export const isBlind = (state: AppState): boolean => activeSet(state).blind;
 
@@ -49,15 +44,7 @@ export const hasSound = ({ current }: AppState): boolean =>
   [current?.soundStart, ...(current?.partSoundStarts ?? [])].some((start) => start !== undefined);
 
 export function sceneSourceOf(state: AppState): SceneSource {
-  const { document } = state.history;
-  const { labels, terms } = document;
-  return {
-    labels,
-    terms,
-    lanes: activeLanes(state),
-    graph: graphOf(document, activeSet(state).id),
-    proposed: proposedLanes(state),
-  };
+  return { ...labellingOf(state.history.document, activeSet(state).id), proposed: proposedLanes(state) };
 }
 
 export const fitsPhases = (state: AppState): boolean =>

@@ -1,7 +1,6 @@
 /** What to train on: cases, their recordings, and a preview of what would be done with them. */
 import { proxy } from 'comlink';
-import { at } from '../case/arrays';
-import { lanesOf } from '../case/document';
+import { labellingOf, setOf } from '../case/document';
 import { messageOf } from '../case/errors';
 import type { Entry } from '../formats/data-folder';
 import type { TitledOperation } from '../formats/label-folder';
@@ -16,36 +15,18 @@ import { askForFiles } from './files';
 import { report, runJob } from './notices';
 import { chosenOperations } from './phase-training';
 import { askForSource, reachSource } from './reaching';
-import { activeSet } from './selectors';
 import { type CaseSummary, useApp } from './store';
 import { addSources, type TrainingCase, type TrainingState, useTraining } from './training-store';
 
 /** The labels as they are now, from the label set that was last worked on. */
 async function libraryCase(key: string): Promise<TrainingCase> {
-  const app = useApp.getState();
-  if (app.current?.id === key) {
-    const { title, recording, table } = app.current;
-    const { document } = app.history;
-    return {
-      key,
-      title,
-      fingerprint: recording.fingerprint,
-      table,
-      labels: document.labels,
-      lanes: lanesOf(document, activeSet(app).id),
-    };
-  }
-  const { summary, table, history } = await loadCase(key);
-  const { labels, sets } = history.document;
-  const set = sets.find(({ id }) => id === summary.place?.set) ?? at(sets, 0);
-  return {
-    key,
-    title: summary.title,
-    fingerprint: summary.recording.fingerprint,
-    table,
-    labels,
-    lanes: lanesOf(history.document, set.id),
-  };
+  const { current, history: open, set: chosen } = useApp.getState();
+  const { title, recording, table, history, set } =
+    current?.id === key
+      ? { ...current, history: open, set: chosen }
+      : await loadCase(key).then(({ summary, ...stored }) => ({ ...summary, ...stored, set: summary.place?.set }));
+  const { labels, lanes } = labellingOf(history.document, setOf(history.document, set).id);
+  return { key, title, fingerprint: recording.fingerprint, table, labels, lanes };
 }
 
 export function chosenCases(): Promise<TrainingCase[]> {

@@ -1,13 +1,9 @@
-/** The whole library as chronicles, kept in step with its cases. */
-import { at, remembered } from '../case/arrays';
-import { lanesOf } from '../case/document';
+import { labellingOf, setOf } from '../case/document';
 import { Proposals } from '../case/proposals';
-import { graphOf } from '../case/scene-graph';
 import type { Sheet } from '../formats/model';
-import { type Chronicle, chronicleOf } from '../review/chronicle';
+import { chronicleOf } from '../review/chronicle';
 import { thinned } from '../review/likeness';
 import { type PhaseReader, withPhases } from '../review/phase-reading';
-import { rankingOf } from '../review/standing';
 import { listCases, loadAnalyses, loadCase } from './cases';
 import { type Chronicled, forgetChronicles, keepChronicle, recallChronicles } from './chronicles';
 import type { CaseSummary } from './database';
@@ -28,22 +24,16 @@ export interface Backlog {
   damaged: string[];
 }
 
-export const rankingIn = remembered((chronicle: Chronicle) => rankingOf(chronicle));
-
 /** The label set that was last worked on. A blind one gets nothing from any model. */
 async function sheetOfStored(id: string, model?: string): Promise<{ sheet: Sheet; isBlind: boolean }> {
   const [{ summary, table, history }, analyses] = await Promise.all([loadCase(id), loadAnalyses(id)]);
-  const { labels, terms, notes, sets } = history.document;
-  const set = sets.find((each) => each.id === summary.place?.set) ?? at(sets, 0);
+  const set = setOf(history.document, summary.place?.set);
   const analysis = analyses.find((each) => each.model === model) ?? analyses.at(-1);
   const sheet = {
     ...summary.recording,
     table,
-    labels,
-    terms,
-    notes,
-    lanes: lanesOf(history.document, set.id),
-    graph: graphOf(history.document, set.id),
+    ...labellingOf(history.document, set.id),
+    notes: history.document.notes,
     proposals: analysis && !set.blind ? Proposals.stored(table, analysis) : undefined,
   };
   return { sheet, isBlind: set.blind };

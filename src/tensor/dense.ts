@@ -42,12 +42,6 @@ export function stackRows(rows: readonly Float32Array[]): tf.Tensor2D {
   return tf.tensor2d(values, shape as [number, number]);
 }
 
-export function squaredGap(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += ((a[index] as number) - (b[index] as number)) ** 2;
-  return sum;
-}
-
 export function splitRows({ shape: [rows = 0], values }: StoredTensor): Float32Array[] {
   const width = values.length / rows;
   return Array.from({ length: rows }, (_, row) => values.subarray(row * width, (row + 1) * width));

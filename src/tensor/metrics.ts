@@ -1,5 +1,6 @@
 import { at } from '../case/arrays';
 import { runsWhere } from '../case/intervals';
+import { mean } from '../case/numbers';
 
 /** Precision weighted by each gain in recall, with tied scores taken together, as scikit-learn does. */
 function averagePrecision(scores: readonly number[], truth: readonly boolean[]): number {
@@ -14,10 +15,6 @@ function averagePrecision(scores: readonly number[], truth: readonly boolean[]):
     counted = hits;
   });
   return sum / hits;
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 /** For each frame and label, whether it is there, or undefined where nobody has said. */

@@ -6,7 +6,8 @@ import { type Example, type Likeness, likeMoments } from '../review/likeness';
 import { type Peer, peerOf } from '../review/peers';
 import type { PhaseReader } from '../review/phase-reading';
 import { type Answer, search } from '../review/search';
-import { Archive, type Backlog, type Readers, rankingIn } from '../storage/archive';
+import { rankingOf } from '../review/standing';
+import { Archive, type Backlog, type Readers } from '../storage/archive';
 
 const archive = new Archive();
 
@@ -25,13 +26,13 @@ const api = {
   chronicle: (id: string): Chronicle | undefined => archive.cases.get(id)?.chronicle,
 
   /** The whole operations. */
-  peers: (): Peer[] => [...archive.cases.values()].flatMap((each) => peerOf(each, rankingIn(each.chronicle)) ?? []),
+  peers: (): Peer[] => [...archive.cases.values()].flatMap((each) => peerOf(each, rankingOf(each.chronicle)) ?? []),
 
   figures: (): string =>
     writeFigures(
       [...archive.cases.values()]
         .sort((a, b) => (a.date ?? 0) - (b.date ?? 0))
-        .map(({ title, chronicle }) => ({ title, ranking: rankingIn(chronicle) })),
+        .map(({ title, chronicle }) => ({ title, ranking: rankingOf(chronicle) })),
     ),
 
   /** Among the cases that `model` has read: another's embeddings lie in another space. */

@@ -1,6 +1,8 @@
 /** A make-believe detector that errs as a real one did on validation: as often, as surely, and for as long. */
+
 import { at, countWhile } from '../../case/arrays';
-import { mean, type Truth } from '../../tensor/metrics';
+import { mean } from '../../case/numbers';
+import type { Truth } from '../../tensor/metrics';
 import { isBlack, sigmoid } from '../decision';
 import { evidenceOf, MAX_LOGIT, type Step } from '../smoother';
 

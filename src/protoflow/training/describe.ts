@@ -1,9 +1,10 @@
 /** What a trained network needs in order to explain itself: what each prototype holds, its example, limits, and a map. */
+
 import seedrandom from 'seedrandom';
 import { at, grouped, sampleOf } from '../../case/arrays';
+import { mean, squaredGap } from '../../case/numbers';
 import { CLOSE } from '../../case/scene-graph';
-import { joinRows, splitRows, squaredGap } from '../../tensor/dense';
-import { mean } from '../../tensor/metrics';
+import { joinRows, splitRows } from '../../tensor/dense';
 import { named, type Tensors } from '../../tensor/weights';
 import type { Frame } from '../course';
 import { heldRuns, kindAt, signsOf } from '../deviations';

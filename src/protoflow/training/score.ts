@@ -1,5 +1,5 @@
 import { at } from '../../case/arrays';
-import { mean } from '../../tensor/metrics';
+import { mean } from '../../case/numbers';
 
 /** Shares from 0 to 1. Accuracy and macro-F1 are means over operations, and F1 is over the phases that occur in each. */
 export interface PhaseScores {

@@ -1,22 +1,13 @@
 /** The paper's first three stages: pretraining, clustering and fine-tuning. */
+
 import * as tf from '@tensorflow/tfjs';
 import seedrandom from 'seedrandom';
 import { at, sampleOf } from '../../case/arrays';
-import {
-  type Dense,
-  dense,
-  joinRows,
-  loadDense,
-  randomMatrix,
-  rowsOf,
-  squaredGap,
-  stackRows,
-  vectorOf,
-} from '../../tensor/dense';
+import { mean, squaredGap } from '../../case/numbers';
+import { type Dense, dense, joinRows, loadDense, randomMatrix, rowsOf, stackRows, vectorOf } from '../../tensor/dense';
 import { newGatv2 } from '../../tensor/gatv2';
 import { kMeans } from '../../tensor/k-means';
 import { type Coach, learn } from '../../tensor/learning';
-import { mean } from '../../tensor/metrics';
 import { checkLoss, gradientsOf, Optimiser } from '../../tensor/optimiser';
 import { own } from '../../tensor/owned';
 import { rowsAt } from '../../tensor/rows';

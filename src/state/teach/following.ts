@@ -1,8 +1,7 @@
 /** While a clip's case is in the library, the clip takes on its later labels, masks and views outside the body. */
-import { type CaseDocument, lanesOf, OUTSIDE_KEY } from '../../case/document';
+import { type CaseDocument, labellingOf, OUTSIDE_KEY } from '../../case/document';
 import { type Interval, outside, union } from '../../case/intervals';
 import { PHASE_LANE, present, runsOf } from '../../case/lanes';
-import { graphOf } from '../../case/scene-graph';
 import { type LabelKind, ofKind } from '../../case/vocabulary';
 import { changeFrames } from '../../lesson/edits';
 import { textOf } from '../../lesson/file';
@@ -40,9 +39,7 @@ async function documentsOf(recording: string, { current, history, readOnly }: Ap
 function labelsNow(clip: Clip, origin: Origin, document: CaseDocument): ClipLabels {
   const state = useApp.getState();
   const source = {
-    ...document,
-    lanes: lanesOf(document, origin.set),
-    graph: graphOf(document, origin.set),
+    ...labellingOf(document, origin.set),
     proposed: state.current?.id === origin.caseId ? proposedLanes(state) : undefined,
   };
   return withProposed(labelsIn(source, spanOf(clip, origin)), scenesOf(clip).proposed ?? {}, framesOf(clip));

@@ -8,6 +8,7 @@ import type { LabelFile } from '../../formats/read';
 import { finishImport, rehearse } from '../../state/importing';
 import { activeSet } from '../../state/selectors';
 import { type OpenCase, useApp } from '../../state/store';
+import { counted } from '../common/format';
 import { Modal } from '../common/modal';
 import { NameMapping } from './name-mapping';
 
@@ -20,7 +21,7 @@ function contentsOf(found: Found): string {
   };
   return Object.entries(counts)
     .filter(([what, count]) => count > 0 || what === 'span')
-    .map(([what, count]) => `${count.toLocaleString('en')} ${what}${count === 1 ? '' : 's'}`)
+    .map(([what, count]) => counted(count, what))
     .join(', ');
 }
 

@@ -1,4 +1,4 @@
-import { type CSSProperties, type ReactElement, useMemo } from 'react';
+import type { CSSProperties, ReactElement } from 'react';
 import { titleOf } from '../../case/vocabulary';
 import {
   amountOf,
@@ -113,7 +113,7 @@ function ToolsByPhase({ ranking, trendOf }: { ranking: Ranking } & Pick<Columns,
 
 export function FiguresDialog({ current }: { current: OpenCase }): ReactElement {
   const chronicle = useChronicle(current);
-  const ranking = useMemo(() => rankingOf(chronicle), [chronicle]);
+  const ranking = rankingOf(chronicle);
   const own = peerOf(current, ranking);
   const peers = useFromArchive(own && peersInLibrary)?.result ?? [];
   const hasPeers = own !== undefined && trendOf('length', own, peers) !== undefined;

@@ -9,6 +9,7 @@ import { cycleZoom } from '../../state/teach/pointing';
 import { RATES, setRate } from '../../state/teach/projector';
 import { scrub } from '../../state/teach/showing';
 import { shownOf, useStage, useTeach } from '../../state/teach/store';
+import { SpeedPicker } from '../common/speed-picker';
 import { ActionButton } from './action-button';
 
 const TOOLS = { pen: Pencil, arrow: ArrowUpRight, spotlight: Flashlight };
@@ -52,22 +53,7 @@ export function StageTools({ clip, children }: { clip: Clip; children?: ReactNod
   );
   return (
     <div className="lesson-tools">
-      <select
-        aria-label="Speed"
-        title="Speed (- and +)"
-        value={rate}
-        onChange={({ target }) => {
-          setRate(Number(target.value));
-          // Or the clicker's arrows would go on changing it.
-          if (useTeach.getState().show) target.blur();
-        }}
-      >
-        {RATES.map((each) => (
-          <option key={each} value={each}>
-            {each}×
-          </option>
-        ))}
-      </select>
+      <SpeedPicker rate={rate} rates={RATES} choose={setRate} />
       <ActionButton action={{ ...ACTIONS.zoom, run: () => cycleZoom([0.5, 0.5]) }} icon={ZoomIn} pressed={zoomed} />
       {(Object.keys(TOOLS) as (keyof typeof TOOLS)[]).map((name) => (
         <ActionButton key={name} action={ACTIONS[name]} icon={TOOLS[name]} pressed={tool === name} />

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { at } from '../../case/arrays';
+import { mean } from '../../case/numbers';
 import { useTraining } from '../../state/training-store';
-import { mean } from '../../tensor/metrics';
 
 const [WIDTH, HEIGHT] = [360, 110];
 const MOST_POINTS = 60;
