@@ -2,7 +2,7 @@ import type { EncodedPacket } from 'mediabunny';
 import { at } from '../case/arrays';
 import { deinterlaced } from './deinterlace';
 import type { Packets } from './field-pairs';
-import { isDroppable, opensGroup } from './h264';
+import { isDroppable, startOf } from './h264';
 import { type Key, nextKeyFrame, type PacketIndex } from './packet-index';
 import type { Expected } from './recording';
 import type { Decoder, Run } from './track-reader';
@@ -41,7 +41,7 @@ class BrowserRun implements Run {
     this.position = position;
     this.wanted = this.firstFrame = at(track.index.frameOfPacket, position);
     this.newest = this.firstFrame - 1;
-    this.beganOpen = next !== null && opensGroup(next.data, track.config);
+    this.beganOpen = (startOf(next?.data ?? new Uint8Array(), track.config) ?? 'closed') !== 'closed';
     this.decoder = new VideoDecoder({
       output: (pixels) => this.receive(pixels),
       error: (error) => {

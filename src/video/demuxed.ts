@@ -1,4 +1,4 @@
-import { type EncodedPacket, EncodedPacketSink, type Input, type InputVideoTrack } from 'mediabunny';
+import { EncodedPacketSink, type Input, type InputVideoTrack } from 'mediabunny';
 import { at } from '../case/arrays';
 import { browserDecoder, decodesOutOfOrder } from './decoder';
 import { fallbackDecoder } from './fallback/decoder';
@@ -7,10 +7,10 @@ import { whyNoFallback } from './fallback/process';
 import { isBrokenMatroska } from './fallback/scan';
 import { inFieldPairs, type Packets } from './field-pairs';
 import { isBrokenTransport } from './framing';
-import { interlacingOf, isLoneField } from './h264';
-import { FalseKeys } from './key-frames';
+import { interlacingOf, isLoneField, startOf } from './h264';
+import { unflagFalseKeys } from './key-frames';
 import { gapsIn, withLostFrames } from './lost-frames';
-import { indexPackets, type PacketIndex } from './packet-index';
+import { indexPackets, type PacketFacts, type PacketIndex } from './packet-index';
 import { orientationOf } from './picture';
 import type { Opening } from './recording';
 import { NO_FRAMES, NO_VIDEO, Refusal } from './refusal';
@@ -65,32 +65,48 @@ async function byFallback(
   return { packets, stream, decoder: fallbackDecoder(file, stream), reorders: async () => stream.reorders };
 }
 
+/** An MP4 with no table of key frames flags every frame, and H.264 flags starts that are not closed. */
+function falseKeyTest(
+  video: InputVideoTrack,
+  { packets, reorders }: Decoding,
+  listed: readonly PacketFacts[],
+): (key: PacketFacts) => Promise<boolean> {
+  const timesRise = listed.every(({ timestamp }, packet) => timestamp >= (listed[packet - 1]?.timestamp ?? timestamp));
+  let lacksOrder: Promise<boolean> | undefined;
+  return async ({ timestamp }) => {
+    const [packet, config] = await Promise.all([packets.getKeyPacket(timestamp), video.getDecoderConfig()]);
+    if (!packet || !config) return false;
+    // Mediabunny takes no open start for a key frame in Chromium, which can begin at most.
+    if (startOf(packet.data, config) !== 'open') return (await video.determinePacketType(packet)) === 'delta';
+    // With no reordering data pictures are counted, and an open start leaves some out.
+    lacksOrder ??= timesRise ? reorders() : Promise.resolve(false);
+    return lacksOrder;
+  };
+}
+
 async function list(
   { file, format }: Container,
   video: InputVideoTrack,
-  { packets, reorders }: Decoding,
+  decoding: Decoding,
   tally: Tally,
   opening: Opening,
 ): Promise<PacketIndex | undefined> {
+  const { packets, reorders } = decoding;
   // Twice as fast as its iterator, which is built to read ahead.
   const how = { metadataOnly: true };
-  const falseKeys = new FalseKeys(video, packets);
-  let [bytes, latest, before] = [0, -Infinity, undefined as EncodedPacket | undefined];
+  let [bytes, latest] = [0, -Infinity];
   for (let packet = await packets.getFirstPacket(how); packet; packet = await packets.getNextPacket(packet, how)) {
     const { timestamp, duration, type, byteLength } = packet;
     const earliest = type === 'key' ? latest : latest - LONGEST_STEP_BACK;
     if (format === 'mpegts' && timestamp < earliest) throw new Astray('Its clock starts again.');
     latest = Math.max(latest, timestamp);
     bytes += byteLength;
-    const facts = { timestamp, duration, isKey: type === 'key' };
-    if (facts.isKey) await falseKeys.check(facts, before);
-    await tally.add(facts, bytes / file.size);
-    before = packet;
+    await tally.add({ timestamp, duration, isKey: type === 'key' }, bytes / file.size);
   }
-  falseKeys.unflag();
   // After 10 MB of damage it stops looking for more, and takes that for the end.
   if (format === 'matroska' && ((await packets.getKeyPacket(Infinity))?.timestamp ?? latest) > latest)
     throw new Astray('There is more after its end.');
+  await unflagFalseKeys(tally.packets, falseKeyTest(video, decoding, tally.packets), opening);
   // Only an edit list hides the frames before time zero.
   const index = indexPackets(tally.packets, format === 'mov' ? 0 : -Infinity);
   if (!index) return undefined;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recoversAtOnce } from './h264';
+import { startOf } from './h264';
 
 const CONFIG = { codec: 'avc1.64001f' };
 const SLICE = [0, 0, 1, 0x41, 0x88];
@@ -11,15 +11,25 @@ const [AT_ONCE, AFTER_TEN] = [
   [6, 2, 0b0001_0111, 0b0001_0000],
 ];
 
-test('a recovery point is found behind other messages, and counts only if it needs no further frames', () => {
+test('a recovery point is found behind other messages, and tells an open start from a gradual one', () => {
   const other = fc
     .tuple(fc.constantFrom(0, 1, 5, 45), fc.array(fc.integer({ min: 4, max: 255 }), { minLength: 1, maxLength: 40 }))
     .map(([type, bytes]) => [type, bytes.length, ...bytes]);
   fc.assert(
     fc.property(fc.array(other, { maxLength: 4 }), (before) => {
-      expect(recoversAtOnce(packet(...before, AT_ONCE), CONFIG)).toBe(true);
-      expect(recoversAtOnce(packet(...before, AFTER_TEN), CONFIG)).toBe(false);
-      expect(recoversAtOnce(packet(...before), CONFIG)).toBe(false);
+      expect(startOf(packet(...before, AT_ONCE), CONFIG)).toBe('open');
+      expect(startOf(packet(...before, AFTER_TEN), CONFIG)).toBe('gradual');
+      expect(startOf(packet(...before), CONFIG)).toBe('none');
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a picture that needs nothing is a closed start, and any bytes at all get an answer', () => {
+  expect(startOf(new Uint8Array([0, 0, 1, 0x65, 0x88, ...SLICE]), CONFIG)).toBe('closed');
+  fc.assert(
+    fc.property(fc.uint8Array({ maxLength: 60 }), (bytes) => {
+      expect(startOf(packet([...bytes]), CONFIG)).toBeDefined();
     }),
     { seed: 1 },
   );

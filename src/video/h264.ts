@@ -23,8 +23,8 @@ export function isDroppable(data: Uint8Array, config: VideoDecoderConfig): boole
   return starts.length > 0 && starts.every((start) => ((data[start] ?? REFERENCE_BITS) & REFERENCE_BITS) === 0);
 }
 
-const PLAIN_SLICE_UNIT = 1;
-const SLICE_UNITS = [PLAIN_SLICE_UNIT, 5];
+const IDR_UNIT = 5;
+const SLICE_UNITS = [1, IDR_UNIT];
 const MESSAGES_UNIT = 6;
 const SEQUENCE_UNIT = 7;
 const HIGH_PROFILES = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
@@ -129,21 +129,37 @@ export function isLoneField(data: Uint8Array, config: VideoDecoderConfig, { bits
 const RECOVERY_POINT = 6;
 const END_OF_MESSAGES = 0x80;
 
-/** Whether a packet says that its picture is whole if decoding begins there, as an open group's does. Section D.1.8. */
-export function recoversAtOnce(data: Uint8Array, config: VideoDecoderConfig): boolean {
-  const says = (unit: Uint8Array): boolean => {
-    const bits = new Bits(unit);
-    const number = (byte = bits.fixed(8)): number => (byte === 255 ? byte + number() : byte);
+/** How many frames pass until the picture is whole, if one of a unit's messages says. Section D.1.8. */
+function recoveryIn(unit: Uint8Array): number | undefined {
+  const bits = new Bits(unit);
+  const number = (byte = bits.fixed(8)): number => (byte === 255 ? byte + number() : byte);
+  try {
     for (let type = number(); type !== END_OF_MESSAGES; type = number()) {
       const bytes = number();
-      if (type === RECOVERY_POINT) return bits.golomb() === 0;
+      if (type === RECOVERY_POINT) return bits.golomb();
       bits.fixed(8 * bytes);
     }
-    return false;
-  };
-  return config.codec.startsWith('avc') && unitsOf(data, config, [MESSAGES_UNIT]).some(says);
+  } catch {
+    // A long message, such as an encoder's settings, runs past what is read.
+  }
+  return undefined;
 }
 
-/** Whether a key frame is an open group's, after which pictures may name those before it. */
-export const opensGroup = (data: Uint8Array, config: VideoDecoderConfig): boolean =>
-  config.codec.startsWith('avc') && unitsOf(data, config, [PLAIN_SLICE_UNIT]).length > 0;
+/**
+ * How a group of pictures begins. Nothing after a closed start needs anything before it. After an open one, the pictures
+ * that are shown before it do. A gradual one, as in intra refresh, takes some frames to become whole.
+ */
+export type Start = 'closed' | 'open' | 'gradual' | 'none';
+
+/** By the first picture in `data`. Nothing, if it has none or is not H.264. */
+export function startOf(data: Uint8Array, config: VideoDecoderConfig): Start | undefined {
+  if (!config.codec.startsWith('avc')) return undefined;
+  let recovery: number | undefined;
+  for (const start of unitStarts(data, config)) {
+    const type = (data[start] ?? 0) & 0x1f;
+    if (type === MESSAGES_UNIT) recovery ??= recoveryIn(data.subarray(start));
+    if (type === IDR_UNIT) return 'closed';
+    if (SLICE_UNITS.includes(type)) return recovery === undefined ? 'none' : recovery > 0 ? 'gradual' : 'open';
+  }
+  return undefined;
+}

@@ -45,7 +45,7 @@ export async function openByFallback(
     width: Math.round(stream.width * Math.max(1, stream.pixelShape)),
     height: Math.round(stream.height * Math.max(1, 1 / stream.pixelShape)),
   };
-  const index = known ?? (await scan(file, stream, new Tally(track, opening), opening.signal));
+  const index = known ?? (await scan(file, stream, new Tally(track, opening), opening));
   if (!index) throw new Refusal(NO_FRAMES);
   return { ...track, index: { ...index, stream }, codec: stream.codec, close: () => {} };
 }

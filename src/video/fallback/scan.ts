@@ -1,7 +1,9 @@
 import { countWhile } from '../../case/arrays';
 import { isBrokenProgram, isBrokenTransport } from '../framing';
+import { startOf } from '../h264';
+import { unflagFalseKeys } from '../key-frames';
 import { type Gap, gapsIn, withLostFrames } from '../lost-frames';
-import { indexPackets, type PacketIndex } from '../packet-index';
+import { indexPackets, type PacketFacts, type PacketIndex } from '../packet-index';
 import type { Opening } from '../recording';
 import type { Stream } from '../source-index';
 import type { Tally } from '../tally';
@@ -34,13 +36,23 @@ async function brokenGaps(file: Blob, { format }: Stream, index: PacketIndex, si
   return broken;
 }
 
+// Enough to pass a packet's headers.
+const START_BYTES = 4096;
+
+/** Of H.264. An AVI has no reordering data, so its pictures are counted, and an open start leaves some out. */
+async function isFalseKey(file: Blob, { format, reorders }: Stream, { place = 0 }: PacketFacts): Promise<boolean> {
+  const start = startOf(new Uint8Array(await file.slice(place, place + START_BYTES).arrayBuffer()), { codec: 'avc' });
+  return start === 'gradual' || (start === 'open' && format === 'avi' && reorders);
+}
+
 /** Lists a file's packets with ffprobe, which reads all of it but decodes none. */
 export async function scan(
   file: Blob,
   stream: Stream,
   tally: Tally,
-  signal?: AbortSignal,
+  opening: Opening,
 ): Promise<PacketIndex | undefined> {
+  const { signal } = opening;
   // MPEG's streams may leave out a packet's time, and ffprobe works it out right only for the older codecs.
   const isGuessed = isStreamed(stream) && ['h264', 'hevc'].includes(stream.codec);
   const list = new PacketList(stream);
@@ -53,6 +65,7 @@ export async function scan(
       if (packet) await tally.add(packet, list.place / file.size);
     }
   }
+  if (stream.codec === 'h264') await unflagFalseKeys(tally.packets, (key) => isFalseKey(file, stream, key), opening);
   if (isGuessed) list.settleGuesses();
   const index = indexPackets(tally.packets, -Infinity);
   if (!index) return undefined;
