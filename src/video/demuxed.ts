@@ -7,7 +7,8 @@ import { whyNoFallback } from './fallback/process';
 import { isBrokenMatroska } from './fallback/scan';
 import { inFieldPairs, type Packets } from './field-pairs';
 import { isBrokenTransport } from './framing';
-import { interlacingOf, isLoneField, startOf } from './h264';
+import { startOf } from './group-start';
+import { interlacingOf, isLoneField } from './h264';
 import { unflagFalseKeys } from './key-frames';
 import { gapsIn, withLostFrames } from './lost-frames';
 import { indexPackets, type PacketFacts, type PacketIndex } from './packet-index';
@@ -65,7 +66,7 @@ async function byFallback(
   return { packets, stream, decoder: fallbackDecoder(file, stream), reorders: async () => stream.reorders };
 }
 
-/** An MP4 with no table of key frames flags every frame, and H.264 flags starts that are not closed. */
+/** An MP4 with no table of key frames flags every frame, and H.264 and HEVC flag starts that are not closed. */
 function falseKeyTest(
   video: InputVideoTrack,
   { packets, reorders }: Decoding,

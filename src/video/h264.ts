@@ -1,13 +1,13 @@
 import { at } from '../case/arrays';
 
-/** Where each unit of an H.264 packet begins: after its length in MP4 and Matroska, and after 0, 0, 1 in MPEG-TS. */
-function* unitStarts(data: Uint8Array, { description }: VideoDecoderConfig): Generator<number> {
+/** Where each unit of an H.264 or HEVC packet begins: after its length in MP4 and Matroska, and after 0, 0, 1 in MPEG-TS. */
+export function* unitStarts(data: Uint8Array, { codec, description }: VideoDecoderConfig): Generator<number> {
   if (!description) {
     for (let one = data.indexOf(1); one >= 0; one = data.indexOf(1, one + 1))
       if (data[one - 1] === 0 && data[one - 2] === 0) yield one + 1;
     return;
   }
-  const lengthBytes = (((description as Uint8Array)[4] ?? 3) & 3) + 1;
+  const lengthBytes = (((description as Uint8Array)[codec.startsWith('avc') ? 4 : 21] ?? 3) & 3) + 1;
   for (let start = lengthBytes; start < data.length; ) {
     yield start;
     start += lengthBytes + data.subarray(start - lengthBytes, start).reduce((length, byte) => 256 * length + byte, 0);
@@ -23,14 +23,12 @@ export function isDroppable(data: Uint8Array, config: VideoDecoderConfig): boole
   return starts.length > 0 && starts.every((start) => ((data[start] ?? REFERENCE_BITS) & REFERENCE_BITS) === 0);
 }
 
-const IDR_UNIT = 5;
-const SLICE_UNITS = [1, IDR_UNIT];
-const MESSAGES_UNIT = 6;
+const SLICE_UNITS = [1, 5];
 const SEQUENCE_UNIT = 7;
 const HIGH_PROFILES = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
 
 /** Reads the start of a unit, past its header byte. */
-class Bits {
+export class Bits {
   private readonly bytes: Uint8Array;
   private position = 8;
 
@@ -124,42 +122,4 @@ export function isLoneField(data: Uint8Array, config: VideoDecoderConfig, { bits
     // The decoder will report the damage, when it gets there.
     return false;
   }
-}
-
-const RECOVERY_POINT = 6;
-const END_OF_MESSAGES = 0x80;
-
-/** How many frames pass until the picture is whole, if one of a unit's messages says. Section D.1.8. */
-function recoveryIn(unit: Uint8Array): number | undefined {
-  const bits = new Bits(unit);
-  const number = (byte = bits.fixed(8)): number => (byte === 255 ? byte + number() : byte);
-  try {
-    for (let type = number(); type !== END_OF_MESSAGES; type = number()) {
-      const bytes = number();
-      if (type === RECOVERY_POINT) return bits.golomb();
-      bits.fixed(8 * bytes);
-    }
-  } catch {
-    // A long message, such as an encoder's settings, runs past what is read.
-  }
-  return undefined;
-}
-
-/**
- * How a group of pictures begins. Nothing after a closed start needs anything before it. After an open one, the pictures
- * that are shown before it do. A gradual one, as in intra refresh, takes some frames to become whole.
- */
-export type Start = 'closed' | 'open' | 'gradual' | 'none';
-
-/** By the first picture in `data`. Nothing, if it has none or is not H.264. */
-export function startOf(data: Uint8Array, config: VideoDecoderConfig): Start | undefined {
-  if (!config.codec.startsWith('avc')) return undefined;
-  let recovery: number | undefined;
-  for (const start of unitStarts(data, config)) {
-    const type = (data[start] ?? 0) & 0x1f;
-    if (type === MESSAGES_UNIT) recovery ??= recoveryIn(data.subarray(start));
-    if (type === IDR_UNIT) return 'closed';
-    if (SLICE_UNITS.includes(type)) return recovery === undefined ? 'none' : recovery > 0 ? 'gradual' : 'open';
-  }
-  return undefined;
 }

@@ -1,6 +1,6 @@
 import { countWhile } from '../../case/arrays';
 import { isBrokenProgram, isBrokenTransport } from '../framing';
-import { startOf } from '../h264';
+import { startOf } from '../group-start';
 import { unflagFalseKeys } from '../key-frames';
 import { type Gap, gapsIn, withLostFrames } from '../lost-frames';
 import { indexPackets, type PacketFacts, type PacketIndex } from '../packet-index';
@@ -39,10 +39,16 @@ async function brokenGaps(file: Blob, { format }: Stream, index: PacketIndex, si
 // Enough to pass a packet's headers.
 const START_BYTES = 4096;
 
-/** Of H.264. An AVI has no reordering data, so its pictures are counted, and an open start leaves some out. */
-async function isFalseKey(file: Blob, { format, reorders }: Stream, { place = 0 }: PacketFacts): Promise<boolean> {
-  const start = startOf(new Uint8Array(await file.slice(place, place + START_BYTES).arrayBuffer()), { codec: 'avc' });
-  return start === 'gradual' || (start === 'open' && format === 'avi' && reorders);
+/** An AVI has no reordering data, so its pictures are counted, and an open start leaves some out. */
+async function isFalseKey(
+  file: Blob,
+  { format, codec, reorders }: Stream,
+  { place = 0 }: PacketFacts,
+): Promise<boolean> {
+  if (codec !== 'h264' && codec !== 'hevc') return false;
+  const data = new Uint8Array(await file.slice(place, place + START_BYTES).arrayBuffer());
+  const start = startOf(data, { codec: codec === 'h264' ? 'avc' : codec });
+  return start === 'gradual' || (start !== 'closed' && format === 'avi' && reorders);
 }
 
 /** Lists a file's packets with ffprobe, which reads all of it but decodes none. */
@@ -65,7 +71,7 @@ export async function scan(
       if (packet) await tally.add(packet, list.place / file.size);
     }
   }
-  if (stream.codec === 'h264') await unflagFalseKeys(tally.packets, (key) => isFalseKey(file, stream, key), opening);
+  await unflagFalseKeys(tally.packets, (key) => isFalseKey(file, stream, key), opening);
   if (isGuessed) list.settleGuesses();
   const index = indexPackets(tally.packets, -Infinity);
   if (!index) return undefined;

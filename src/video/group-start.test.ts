@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { startOf } from './h264';
+import { startOf } from './group-start';
 
 const CONFIG = { codec: 'avc1.64001f' };
 const SLICE = [0, 0, 1, 0x41, 0x88];
@@ -33,4 +33,15 @@ test('a picture that needs nothing is a closed start, and any bytes at all get a
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  [1, 'none'],
+  [19, 'closed'],
+  [21, 'open'],
+])('an HEVC slice of type %i, behind a parameter set, is the start "%s"', (type, start) => {
+  const description = new Uint8Array(23).fill(1);
+  const units = [33, type].map((each) => [each << 1, 1]);
+  expect(startOf(new Uint8Array(units.flatMap((unit) => [0, 0, 1, ...unit])), { codec: 'hevc' })).toBe(start);
+  expect(startOf(new Uint8Array(units.flatMap((unit) => [0, 2, ...unit])), { codec: 'hvc1', description })).toBe(start);
 });
