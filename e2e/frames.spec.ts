@@ -35,6 +35,7 @@ const CLIPS = {
   'interlaced.mov': TOP_FIELDS,
   'wrapped.dcm': ALL,
   'hevc.mkv': ALL,
+  'hevc.avi': ALL,
   'hevc-edit-list.mp4': upTo(75, 7),
   'hevc-ten-bit-full-turned.mp4': ALL,
   'old-codec.mp4': ALL,

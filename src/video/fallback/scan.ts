@@ -47,8 +47,11 @@ async function isFalseKey(
 ): Promise<boolean> {
   if (codec !== 'h264' && codec !== 'hevc') return false;
   const data = new Uint8Array(await file.slice(place, place + START_BYTES).arrayBuffer());
-  const start = startOf(data, { codec: codec === 'h264' ? 'avc' : codec });
-  return start === 'gradual' || (start !== 'closed' && format === 'avi' && reorders);
+  // One that was copied from an MP4 keeps its units' lengths, in place of start codes.
+  const description =
+    format === 'avi' && !/^0,0,(0,1$|1,)/.test(data.subarray(0, 4).join()) ? new Uint8Array() : undefined;
+  const start = startOf(data, { codec: codec === 'h264' ? 'avc' : codec, description });
+  return start === 'gradual' || (start === 'open' && format === 'avi' && reorders);
 }
 
 /** Lists a file's packets with ffprobe, which reads all of it but decodes none. */
