@@ -2,7 +2,6 @@
  * `npx tsx bench/live.ts VIDEO [--size 1920x1080] [--seconds 60]`, after a build: records Chromium's fake device as it
  * loops the start of VIDEO, crashes the page, and recovers. It needs ffmpeg, and Linux for the memory.
  */
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,6 +12,7 @@ import { findBrowser } from '../src/cli/browser';
 import { APP_FOLDER } from '../src/cli/places';
 import { serve } from '../src/cli/server';
 import { readLabelFile } from '../src/formats/read';
+import { ffmpeg } from './ffmpeg';
 import { megabytesOf } from './profile';
 import { points, printTable } from './report';
 
@@ -25,7 +25,7 @@ const { values, positionals } = parseArgs({
 const scratch = mkdtempSync(join(tmpdir(), 'trocar-live-'));
 const loop = join(scratch, 'loop.y4m');
 const making = ['-t', '4', '-r', `${RATE}`, '-s', values.size, '-pix_fmt', 'yuv420p', loop];
-execFileSync('ffmpeg', ['-v', 'error', '-i', at(positionals, 0), ...making]);
+ffmpeg('-i', at(positionals, 0), ...making);
 
 const { url, server } = await serve(APP_FOLDER);
 const context = await chromium.launchPersistentContext(join(scratch, 'profile'), {
