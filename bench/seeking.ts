@@ -43,7 +43,10 @@ const seekElement = (page: Page, frame: number): Promise<number> =>
       const video = document.querySelector('video') as HTMLVideoElement;
       const began = performance.now();
       video.currentTime = time;
-      await new Promise((resolve) => video.addEventListener('seeked', resolve, { once: true }));
+      await new Promise((resolve, reject) => {
+        video.onseeked = resolve;
+        video.onerror = () => reject(new Error(`The video element cannot seek in this file. ${video.error?.message}`));
+      });
       return performance.now() - began;
     },
     (frame + 0.5) / 25,
