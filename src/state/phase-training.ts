@@ -1,3 +1,4 @@
+/** What ProtoFlow is to learn from. */
 import { labellingOf, setOf } from '../case/document';
 import { Proposals } from '../case/proposals';
 import { operationOf } from '../case/scenes';

@@ -1,3 +1,4 @@
+/** The whole library as chronicles, kept in step with its cases. */
 import { labellingOf, setOf } from '../case/document';
 import { Proposals } from '../case/proposals';
 import type { Sheet } from '../formats/model';

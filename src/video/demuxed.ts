@@ -77,8 +77,11 @@ function falseKeyTest(
   return async ({ timestamp }) => {
     const [packet, config] = await Promise.all([packets.getKeyPacket(timestamp), video.getDecoderConfig()]);
     if (!packet || !config) return false;
-    // Mediabunny takes no open start for a key frame in Chromium, which can begin at most.
-    if (startOf(packet.data, config) !== 'open') return (await video.determinePacketType(packet)) === 'delta';
+    const start = startOf(packet.data, config);
+    // H.264 with no picture in it is damage.
+    if (!start && config.codec.startsWith('avc')) return false;
+    // In Chromium, Mediabunny takes no open start for a key frame, though decoding can begin at most of them.
+    if (start !== 'open') return (await video.determinePacketType(packet)) === 'delta';
     // With no reordering data pictures are counted, and an open start leaves some out.
     lacksOrder ??= timesRise ? reorders() : Promise.resolve(false);
     return lacksOrder;
