@@ -40,12 +40,14 @@ export interface Ranking {
   isStartInDoubt?: boolean;
 }
 
+const referenceMedian = remembered(median);
+
 /** Ties count half, so that a figure which most operations share is neither high nor low. */
 function standingIn(sorted: readonly number[], value: number): Standing {
   const below = countWhile(sorted, (each) => each < value) + countWhile(sorted, (each) => each <= value);
   return {
     percentile: Math.round((50 * below) / sorted.length),
-    median: median(sorted),
+    median: referenceMedian(sorted),
   };
 }
 

@@ -4,7 +4,7 @@ import { Proposals } from '../case/proposals';
 import { operationOf } from '../case/scenes';
 import type { TitledOperation } from '../formats/label-folder';
 import { loadAnalyses, loadCase } from '../storage/cases';
-import { labelsOf, sceneSourceOf } from './selectors';
+import { activeSet } from './selectors';
 import { useApp } from './store';
 import { useTraining } from './training-store';
 
@@ -13,8 +13,9 @@ async function libraryOperation(id: string): Promise<TitledOperation> {
   const app = useApp.getState();
   if (app.current?.id === id) {
     const { table, title } = app.current;
+    const labelling = labellingOf(app.history.document, activeSet(app).id);
     // In blind mode too, which hides the proposals only from the person.
-    return { ...operationOf({ ...sceneSourceOf(app), table, proposed: app.proposals?.lanes(labelsOf(app)) }), title };
+    return { ...operationOf({ ...labelling, table, proposed: app.proposals?.lanes(labelling.labels) }), title };
   }
   const [{ summary, table, history }, analyses] = await Promise.all([loadCase(id), loadAnalyses(id)]);
   const labelling = labellingOf(history.document, setOf(history.document, summary.place?.set).id);

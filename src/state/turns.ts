@@ -1,4 +1,4 @@
-/** Keys and clicks keep their order, though an edit may have to wait for the seek before it. */
+/** Keys, commands and presses on the timeline keep their order, though an edit may have to wait for the seek before it. */
 import { report } from './notices';
 import { pendingSeek } from './playback';
 

@@ -75,8 +75,7 @@ export class TrackReader implements FrameReader {
   }
 
   private keyFor(frame: number): Key {
-    const { keys } = this;
-    return at(keys, countWhile(keys, (key) => key.frame <= frame) - 1);
+    return at(this.keys, countWhile(this.keys, (key) => key.frame <= frame) - 1);
   }
 
   private async decode(frame: number, careful: boolean): Promise<VideoFrame> {
